@@ -1,0 +1,1 @@
+"""Plumbing shared by the layers: inputs, reports, compilation and parallel work."""

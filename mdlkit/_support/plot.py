@@ -1,0 +1,28 @@
+"""What every plot shares."""
+
+from typing import TYPE_CHECKING
+
+from .report import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.4)) -> "Axes":
+    """The user's axes, or those of a new figure."""
+    if ax is not None:
+        return ax
+    try:
+        from matplotlib import pyplot
+    except ImportError as error:
+        raise ImportError("plots need matplotlib: install mdlkit's 'plot' extra") from error
+    _, new = pyplot.subplots(figsize=size, layout="constrained")
+    new.spines[["top", "right"]].set_visible(False)
+    return new
+
+
+def literal(name: object) -> str:
+    """A user's name as matplotlib must get it to draw it unchanged."""
+    text = printable(str(name)).replace("$", r"\$")
+    # A legend hides labels that start with an underscore.
+    return "\u200b" + text if text.startswith("_") else text

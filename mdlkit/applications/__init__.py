@@ -1,0 +1,1 @@
+"""Ranking representations, explaining a change, and studying complexity."""

@@ -1,0 +1,1 @@
+"""Codes: each one measures, encodes, decodes, samples and enumerates its values."""

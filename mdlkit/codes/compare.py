@@ -1,0 +1,106 @@
+"""Comparing values of any depth, with lists, tuples and arrays treated alike."""
+
+import dataclasses
+from collections.abc import Collection, Iterable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .._support.checks import show
+
+_SEQUENCES = (list, tuple, np.ndarray, range)
+_ATOMS = frozenset({int, float, bool, str, type(None)})
+
+
+def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = ()) -> str | None:
+    """Say where two values differ; None if they do not. `rounded` lists pairs that may."""
+    stack: list[tuple[Any, Any, Any]] = [(given, rebuilt, None)]
+    while stack:
+        a, b, path = stack.pop()
+        if a is b:
+            continue
+        kind: Any = type(a)
+        if kind in _ATOMS and type(b) in _ATOMS:
+            if a == b or (a, b) in rounded or (a != a and b != b):
+                continue
+        elif kind is type(b) and (names := _field_names(kind)) is not None:
+            for name in names:
+                stack.append((getattr(a, name), getattr(b, name), (path, name)))
+            continue
+        elif (pairs := _paired_parts(a, b)) is not None:
+            stack.extend((x, y, (path, key)) for key, x, y in pairs)
+            continue
+        return (
+            f"{_spell(path)} is {show(a)}, but the receiver would get {show(b)}: the value is "
+            "outside the language, or the language forgets a field"
+        )
+    return None
+
+
+def count_parts(value: Any) -> int:
+    """The number of objects, array cells and integer bits in a value."""
+    count, seen, stack = 0, set(), [value]
+    while stack:
+        x = stack.pop()
+        count += 1
+        if isinstance(x, int):
+            count += x.bit_length()
+        elif isinstance(x, str | bytes):
+            count += len(x)
+        elif isinstance(x, np.ndarray) and x.dtype != object:
+            count += x.size
+        elif id(x) not in seen:
+            seen.add(id(x))
+            if isinstance(x, dict):
+                stack.extend(x.values())
+            elif isinstance(x, (*_SEQUENCES, set, frozenset)):
+                stack.extend(x)
+            else:
+                stack.extend(_attributes(x).values())
+    return count
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    if dataclasses.is_dataclass(kind):
+        return tuple(field.name for field in dataclasses.fields(kind) if field.compare)
+    return getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
+
+
+def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
+    """The matching parts that remain to compare, or None if `a` and `b` already differ."""
+    if isinstance(a, np.ndarray | np.generic) or isinstance(b, np.ndarray | np.generic):
+        if type(a) is type(b) and a.dtype != object and np.array_equal(a, b):
+            return ()
+        a, b = (x.tolist() if isinstance(x, np.ndarray | np.generic) else x for x in (a, b))
+        return [(None, a, b)]
+    if isinstance(a, _SEQUENCES) and isinstance(b, _SEQUENCES):
+        other_record = type(a) is not type(b) and hasattr(a, "_fields") and hasattr(b, "_fields")
+        if len(a) != len(b) or other_record:
+            return None
+        return zip(range(len(a)), a, b, strict=True)
+    if isinstance(a, set | frozenset) and isinstance(b, _SEQUENCES):
+        return () if len(a) == len(b) and a == set(b) else None
+    kind: Any = type(a)
+    if kind is type(b) and kind is not object and kind.__eq__ is object.__eq__ and not callable(a):
+        a, b = _attributes(a), _attributes(b)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return [(key, a[key], b[key]) for key in a] if a.keys() == b.keys() else None
+    return () if np.all(a == b) else None
+
+
+def _attributes(x: Any) -> dict[str, Any]:
+    slots = (name for kind in type(x).__mro__ for name in getattr(kind, "__slots__", ()))
+    return {name: getattr(x, name, None) for name in slots} | dict(getattr(x, "__dict__", {}))
+
+
+def _spell(path: Any) -> str:
+    keys = []
+    while path is not None:
+        path, key = path
+        if key is not None:
+            keys.append(f".{key}" if isinstance(key, str) else f"[{show(key)}]")
+    if len(keys) > 12:
+        keys[6:-5] = [f".({len(keys) - 11:,} more)"]
+    return "value" + "".join(reversed(keys))

@@ -1,0 +1,178 @@
+"""Running a language: from a value to its choices, and from choices to a value.
+
+Both walks keep their own stack, a chain of frames, so Python's recursion limit does not apply.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from .._support.checks import show, whole
+from .compare import count_parts, difference
+from .errors import DecodeError, LimitError
+
+if TYPE_CHECKING:
+    from .code import Code
+
+T = TypeVar("T")
+
+#: A running language: (generator, its value, its code, its part, the frame above).
+Frame: TypeAlias = "tuple[Any, Any, Any, Any, Frame | None]"
+
+#: The steps that a value may take before its size is counted, to see if it can need more.
+ENCODING_LIMIT = 2_000_000
+MAX_DEPTH = 1_100_000
+
+
+def take_apart(
+    code: Any, x: Any, shortcut: str | None, limit: int | None
+) -> Iterator[tuple[Any, Any, Any, "Frame | None"]]:
+    """Yield ``(code, value, part, frame)`` for each choice that spells `x`.
+
+    A code whose attribute `shortcut` is true is yielded whole, like a choice. The walk rebuilds
+    the value as a receiver would, and ends by comparing the two.
+    """
+    left = ENCODING_LIMIT if limit is None else whole(limit, "limit")
+    frame: Frame | None = None
+    part: Any = None
+    value = x
+    rounded = set()
+    while True:
+        try:
+            reply = code._member(value)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{_at(frame, part, code)}{error}") from None
+        if code._rounds:
+            rounded.add((value, reply))
+        if code._is_choice or (shortcut and getattr(code, shortcut)):
+            yield code, reply, part, frame
+        else:
+            frame, reply = (code._steps(), reply, code, part, frame), None
+
+        while frame is not None:
+            try:
+                step = frame[0].send(reply)
+                break
+            except StopIteration as done:
+                reply, frame = done.value, frame[4]
+            except DecodeError as error:
+                raise ValueError(f"{_at(frame)}{show(frame[1])} is rejected: {error}") from None
+            except Exception as error:
+                raise _located(error, frame) from error.__cause__
+        else:
+            break
+
+        code, part = _checked(step, frame)
+        try:
+            if callable(part):
+                value = part(frame[1])
+            elif type(part) is str and not isinstance(frame[1], dict):
+                value = getattr(frame[1], part)
+            else:
+                value = frame[1][part]
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{_at(frame, part, code)}{show(frame[1])} has no such part ({error})"
+            ) from error
+
+        left -= 1
+        if left < 0:
+            if limit is not None:
+                raise _never_ends(frame)
+            limit = left = 16 * count_parts(x)
+
+    if part is not None and (found := difference(x, reply, rounded)):
+        raise ValueError(found)
+
+
+def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: bool) -> T:
+    """Run the language, with `choose` giving the value of each choice (and block, if `blocks`)."""
+    frame: Frame | None = None
+    part: Any = None
+    reply: Any
+    depth = 0
+    while True:
+        if code._size > limit or depth > MAX_DEPTH:
+            raise _never_ends(frame)
+        if code._is_choice or (blocks and code._is_block):
+            limit -= code._size or 1
+            reply = choose(code)
+        else:
+            limit -= 1
+            depth += 1
+            frame, reply = (code._steps(), None, code, part, frame), None
+
+        while frame is not None:
+            try:
+                step = frame[0].send(reply)
+                break
+            except StopIteration as done:
+                reply, frame = done.value, frame[4]
+                depth -= 1
+            except DecodeError:
+                raise
+            except Exception as error:
+                raise _located(error, frame) from error.__cause__
+        else:
+            return reply  # type: ignore[no-any-return]
+        code, part = _checked(step, frame)
+
+
+def part_name(part: Any) -> str | None:
+    """What to call a part: None for an anonymous function."""
+    if isinstance(part, str):
+        return part
+    if not callable(part):
+        return f"[{part}]"
+    name = getattr(part, "__name__", "<lambda>")
+    return None if name == "<lambda>" else name
+
+
+def code_name(code: Any) -> str:
+    """A code's name, without its arguments."""
+    return repr(code).partition("(")[0]
+
+
+def _checked(step: Any, frame: Frame) -> tuple[Any, Any]:
+    try:
+        code, part = step
+        code._is_choice  # noqa: B018
+    except (AttributeError, TypeError, ValueError):
+        hint = "; call the language to get a code" if _uncalled(step) else ""
+        raise TypeError(
+            f"{_at(frame)}each step must be `yield code, part`, not {show(step)}{hint}"
+        ) from None
+    return code, part
+
+
+def _uncalled(step: Any) -> bool:
+    return isinstance(step, tuple) and len(step) == 2 and callable(step[0])
+
+
+def _at(frame: "Frame | None", part: Any = None, code: Any = None) -> str:
+    """The path to a field, as the start of an error message."""
+    if frame is None:
+        return ""
+    names = [] if code is None else [part_name(part) or code_name(code)]
+    while frame[4] is not None:
+        names.append(part_name(frame[3]) or "")
+        frame = frame[4]
+    names = [code_name(frame[2]), *filter(None, reversed(names))]
+    if len(names) > 12:
+        names[5:-6] = [f"({len(names) - 11:,} more)"]
+    return f"at {'.'.join(names).replace('.[', '[')}: "
+
+
+def _located(error: Exception, frame: Frame) -> Exception:
+    """An error from the text of a language, with the path at which it arose."""
+    if type(error) in (TypeError, ValueError):
+        error.args = (f"{_at(frame)}{error}",)
+    else:
+        error.add_note(_at(frame).removesuffix(": "))
+    return error
+
+
+def _never_ends(frame: "Frame | None") -> LimitError:
+    return LimitError(
+        f"{_at(frame)}past the limit on steps and sizes. Either the value is enormous or the "
+        "language never ends; for a value that large, pass a higher limit="
+    )

@@ -1,0 +1,5 @@
+"""Hypothesis languages, written with the same public tools as a user's own."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

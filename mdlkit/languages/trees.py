@@ -1,0 +1,136 @@
+"""Decision trees over attributes with finitely many values.
+
+A tree is a `Split` or a leaf, and a leaf is a class from ``range(n_classes)``.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from .._support.checks import whole
+from ..codes.choices import flag, one_of
+from ..codes.code import Code, Steps
+from ..codes.enumerative import log_binomial, subset
+from ..codes.integers import elias_omega
+from ..codes.language import language, named, reject
+from ..codes.numbers import from_zero
+
+#: How many values each attribute has: by name, or in a sequence for attributes 0, 1, ...
+Arities: TypeAlias = Mapping[Any, int] | Sequence[int]
+
+
+@dataclass(frozen=True)
+class Split:
+    """A test of `attribute`, with a subtree for each of its values in order."""
+
+    attribute: Hashable
+    children: tuple[Any, ...]
+
+
+@language
+def decision_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
+    """Saxena's code for decision trees (4.1.2).
+
+    It sends the number of nodes, the number of splits, and which nodes in preorder are the
+    splits. Then each split names one of the attributes not yet tested on its path, and each
+    leaf names a class.
+
+    Examples
+    --------
+    >>> code = decision_tree({"a": 2, "b": 3})
+    >>> tree = Split("b", (0, 1, Split("a", (1, 0))))
+    >>> round(code.codelength(tree), 3), code.decode(code.encode(tree)) == tree
+    (17.907, True)
+    """
+    classes = one_of(range(whole(n_classes, "n_classes", 1)))
+    return (yield from enumerated_tree(arities, lambda untested: classes))
+
+
+@language
+def additive_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
+    """A code for decision trees in which every split, and every leaf, has one price.
+
+    Each node takes a flag; a split then names any attribute, and a leaf a class. The cost of a
+    subtree does not depend on where it hangs, which lets a search reuse it.
+
+    Examples
+    --------
+    >>> additive_tree({"a": 2, "b": 3}).codelength(Split("b", (0, 1, Split("a", (1, 0)))))
+    12.0
+    """
+    arities = by_attribute(arities)
+    if not (arities and (yield flag(), named("split?", lambda node: isinstance(node, Split)))):
+        return (yield one_of(range(n_classes)), named("class", lambda leaf: leaf))
+    attribute = yield one_of(arities), "attribute"
+    subtree, children = additive_tree(arities, n_classes), []
+    for i in range(arities[attribute]):
+        children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
+    return Split(attribute, tuple(children))
+
+
+def decision_tree_bits(depths: Iterable[int], leaves: int, attributes: int, kinds: int) -> float:
+    """The length under `decision_tree`, from the depth of each split and the kinds of leaf."""
+    names = [math.log2(attributes - depth) for depth in depths]
+    nodes, omega = len(names) + leaves, elias_omega()
+    shape = omega.codelength(nodes) + omega.codelength(len(names) + 1)
+    return shape + log_binomial(nodes, len(names)) + math.fsum(names) + leaves * math.log2(kinds)
+
+
+def additive_tree_bits(splits: int, leaves: int, attributes: int, kinds: int) -> float:
+    """The length under `additive_tree`."""
+    return splits * (1 + math.log2(attributes)) + leaves * (1 + math.log2(kinds))
+
+
+def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any]]) -> Steps[Any]:
+    """The steps of `decision_tree`; `leaf` gives a leaf's code from the attributes left untested."""
+    arities = by_attribute(arities)
+    count = yield elias_omega(), named("nodes", lambda tree: sum(1 for _ in preorder(tree)))
+    inner = yield from_zero(elias_omega()), named("splits", lambda t: len(_split_positions(t)))
+    if not inner < count <= 1 + inner * max(arities.values(), default=0):
+        reject("no tree has these numbers of nodes and splits")
+    splits = set((yield subset(count, inner), named("shape", _split_positions)))
+    is_split = (position in splits for position in range(count))
+
+    @language
+    def node(untested: tuple[Any, ...]) -> Steps[Any]:
+        splitting = next(is_split, None)
+        if splitting is None or (splitting and not untested):
+            reject("the shape does not fit the attributes")
+        if not splitting:
+            return (yield leaf(untested), named("leaf", lambda whole: whole))
+        attribute = yield one_of(untested), "attribute"
+        subtree, children = node(tuple(a for a in untested if a != attribute)), []
+        for i in range(arities[attribute]):
+            children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
+        return Split(attribute, tuple(children))
+
+    tree = yield node(tuple(arities)), named("root", lambda whole: whole)
+    if next(is_split, None) is not None:
+        reject("the tree ends before its shape does")
+    return tree
+
+
+def preorder(tree: Any) -> Iterator[Any]:
+    """The nodes of a tree, each before its children."""
+    stack = [tree]
+    while stack:
+        yield (node := stack.pop())
+        if isinstance(node, Split):
+            stack.extend(reversed(node.children))
+
+
+def find_leaf(tree: Any, row: Any) -> Any:
+    """The leaf that `row` reaches, where ``row[attribute]`` is the index of a value."""
+    while isinstance(tree, Split):
+        tree = tree.children[row[tree.attribute]]
+    return tree
+
+
+def by_attribute(arities: Arities) -> Mapping[Any, int]:
+    """Arities as a mapping."""
+    return arities if isinstance(arities, Mapping) else dict(enumerate(arities))
+
+
+def _split_positions(tree: Any) -> list[int]:
+    return [i for i, node in enumerate(preorder(tree)) if isinstance(node, Split)]

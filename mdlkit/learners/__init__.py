@@ -1,0 +1,1 @@
+"""Learners as scikit-learn estimators, and the codelengths of fitted models."""

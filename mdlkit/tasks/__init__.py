@@ -1,0 +1,5 @@
+"""Learning tasks that come in several representations, and generated concepts."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,11 @@
+from .boards import tic_tac_toe as tic_tac_toe
+from .pen import handwriting as handwriting
+from .pixels import clumps as clumps
+from .pixels import digits as digits
+from .shapes import Concept as Concept
+from .shapes import shape_concepts as shape_concepts
+from .strokes import cross_features as cross_features
+from .strokes import fourier_features as fourier_features
+from .strokes import pixel_features as pixel_features
+from .task import Task as Task
+from .unipen import read_unipen as read_unipen
