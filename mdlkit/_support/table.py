@@ -1,7 +1,8 @@
 """A user's X as one array of numbers, with the names and categories of its columns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -13,8 +14,6 @@ from .checks import Array, show
 
 #: The most cells that a sparse matrix may have when it is made dense.
 MAX_DENSE_CELLS = 500_000_000
-#: The index of a category that the training rows did not have.
-UNSEEN = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +24,24 @@ class Table:
     ----------
     values : ndarray of float64, (rows, columns)
         Numbers as they are, categories as indexes into `levels`, and NaN where missing.
-        It may be the user's own array: never write to it.
+        Always C-contiguous and read-only, so that each kernel is compiled once.
     names : tuple of str
     levels : tuple
         For each column its sorted categories, or None for a numeric column.
+    unseen : dict
+        In a table read like another: for a column, the categories that the other lacks.
+        Their cells are negative, and index this tuple from its end.
     """
 
     values: Array
     names: tuple[str, ...]
     levels: tuple[tuple[Any, ...] | None, ...]
+    unseen: dict[int, tuple[Any, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        values = np.ascontiguousarray(self.values).view()
+        values.flags.writeable = False
+        object.__setattr__(self, "values", values)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -49,12 +57,39 @@ class Table:
         """A cell as the user wrote it."""
         if np.isnan(value):
             return "missing"
-        levels = self.levels[column]
-        return f"{value:.15g}" if levels is None else str(levels[int(value)])
+        if self.levels[column] is None:
+            return f"{value:.15g}"
+        return str(self._category(column, value))
 
     def distinct(self, column: int) -> Array:
-        """The sorted values of a column; NaN, if it occurs, comes last."""
-        return np.unique(self.values[:, column])
+        """The values in a column, in the order of what they stand for; NaN comes last."""
+        if column not in self._distinct:
+            values = np.unique(self.values[:, column])
+            if column in self.unseen:
+                cells = {self._category(column, v): v for v in values[~np.isnan(values)]}
+                values[: len(cells)] = [cells[category] for category in ordered(cells)]
+            self._distinct[column] = values
+        return self._distinct[column]
+
+    @cached_property
+    def census(self) -> tuple[Array, Array, Array]:
+        """By column: the number of values, whether all are whole, and whether any is missing."""
+        columns = [self.distinct(j) for j in range(len(self.names))]
+        missing = np.array([np.isnan(values[-1]) for values in columns])
+        integral = np.array([not (values % 1 > 0).any() for values in columns])
+        return np.array([len(values) for values in columns]) - missing, integral, missing
+
+    @cached_property
+    def categorical(self) -> Array:
+        """Whether each column holds categories."""
+        return np.array([levels is not None for levels in self.levels])
+
+    @cached_property
+    def _distinct(self) -> dict[int, Array]:
+        return {}
+
+    def _category(self, column: int, value: float) -> Any:
+        return (self.unseen[column] if value < 0 else self.levels[column] or ())[int(value)]
 
 
 def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
@@ -82,19 +117,26 @@ def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
     names = tuple(map(str, X.columns)) if framed else tuple([f"x{j}" for j in range(width)])
     kinds = {dtype.kind for dtype in X.dtypes} if framed else {X.dtype.kind}
     levels: list[tuple[Any, ...] | None] = [None] * width
-    values = None
-    if kinds <= set("iuf" if framed else "biuf") and (like is None or not any(like.levels)):
-        values = X.to_numpy(float, na_value=np.nan) if framed else np.asarray(X, dtype=float)
+    values, unseen = None, {}
+    if kinds <= set("iuf" if framed else "biuf") and (like is None or not like.categorical.any()):
+        values = X.to_numpy(float, na_value=np.nan) if framed else np.asarray(X, float, order="C")
     if values is None or not _moderate(values):
-        values = np.empty((rows, width), order="F")
+        values = np.empty((rows, width))
         for j in range(width):
             column = X.iloc[:, j] if framed else pd.Series(X[:, j])
             where = f"column {names[j]!r} of {name}"
             if like is None:
                 values[:, j], levels[j] = _read_column(column, where)
+            elif (known := like.levels[j]) is None:
+                values[:, j] = _read_numbers(column, where)
             else:
-                values[:, j] = _read_column_like(column, like.levels[j], where)
-    return Table(values, names, tuple(levels)) if like is None else replace(like, values=values)
+                codes, found = _factorize(column, where)
+                if new := tuple(ordered(set(found).difference(known))):
+                    unseen[j] = new
+                values[:, j] = _recode(codes, found, known, new)
+    if like is None:
+        return Table(values, names, tuple(levels))
+    return Table(values, like.names, like.levels, unseen)
 
 
 def ordered(items: Iterable[Any]) -> list[Any]:
@@ -137,7 +179,9 @@ def _moderate(values: Array) -> bool:
 
 
 def _read_column(column: Any, where: str) -> tuple[Array, tuple[Any, ...] | None]:
-    numbers = None if isinstance(column.dtype, pd.CategoricalDtype) else _numbers(column, where)
+    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    blank = column.dtype.kind == "O" and column.isna().all()  # later rows may hold anything
+    numbers = None if declared or blank else _numbers(column, where)
     if numbers is not None:
         # Identifiers too long for a float stay distinct as categories.
         kind = "" if _moderate(numbers) else pd.api.types.infer_dtype(column)
@@ -148,9 +192,7 @@ def _read_column(column: Any, where: str) -> tuple[Array, tuple[Any, ...] | None
     return _recode(codes, found, levels), levels
 
 
-def _read_column_like(column: Any, levels: tuple[Any, ...] | None, where: str) -> Array:
-    if levels is not None:
-        return _recode(*_factorize(column, where), levels)
+def _read_numbers(column: Any, where: str) -> Array:
     numbers = _numbers(column, where)
     if numbers is None:
         text = next(cell for cell in column.dropna() if not isinstance(cell, Real))
@@ -190,8 +232,10 @@ def _factorize(column: Any, where: str) -> tuple[Array, list[Any]]:
     return codes, found.tolist()
 
 
-def _recode(codes: Array, found: list[Any], levels: tuple[Any, ...]) -> Array:
-    index = {level: i for i, level in enumerate(levels)}
+def _recode(
+    codes: Array, found: list[Any], levels: tuple[Any, ...], unseen: tuple[Any, ...] = ()
+) -> Array:
+    index = {level: i for i, level in enumerate((*unseen, *levels), -len(unseen))}
     # pandas codes a missing cell as -1, which picks the last entry.
-    lookup: Array = np.array([*(index.get(value, UNSEEN) for value in found), np.nan])[codes]
+    lookup: Array = np.array([*(index[value] for value in found), np.nan])[codes]
     return lookup

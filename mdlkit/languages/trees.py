@@ -4,9 +4,12 @@ A tree is a `Split` or a leaf, and a leaf is a class from ``range(n_classes)``.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from .._support.checks import whole
 from ..codes.choices import flag, one_of
@@ -69,21 +72,23 @@ def additive_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
     return Split(attribute, tuple(children))
 
 
-def decision_tree_bits(depths: Iterable[int], leaves: int, attributes: int, kinds: int) -> float:
+def decision_tree_bits(depths: ArrayLike, leaves: int, attributes: int, kinds: int) -> float:
     """The length under `decision_tree`, from the depth of each split and the kinds of leaf."""
-    names = [math.log2(attributes - depth) for depth in depths]
+    names = np.log2(attributes - np.asarray(depths))
     nodes, omega = len(names) + leaves, elias_omega()
     shape = omega.codelength(nodes) + omega.codelength(len(names) + 1)
-    return shape + log_binomial(nodes, len(names)) + math.fsum(names) + leaves * math.log2(kinds)
+    return shape + log_binomial(nodes, len(names)) + float(names.sum()) + leaves * math.log2(kinds)
 
 
 def additive_tree_bits(splits: int, leaves: int, attributes: int, kinds: int) -> float:
     """The length under `additive_tree`."""
+    if not attributes:
+        return math.log2(kinds)
     return splits * (1 + math.log2(attributes)) + leaves * (1 + math.log2(kinds))
 
 
 def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any]]) -> Steps[Any]:
-    """The steps of `decision_tree`; `leaf` gives a leaf's code from the attributes left untested."""
+    """The steps of `decision_tree`; `leaf` gives a leaf's code from the untested attributes."""
     arities = by_attribute(arities)
     count = yield elias_omega(), named("nodes", lambda tree: sum(1 for _ in preorder(tree)))
     inner = yield from_zero(elias_omega()), named("splits", lambda t: len(_split_positions(t)))
