@@ -42,6 +42,8 @@ class Code(Generic[T]):
     _has_cost = False
     #: Whether `_member` may round a value, which the receiver then gets rounded.
     _rounds = False
+    #: Whether a block is arithmetic-coded, and so may add 0.01% and 64 bits to its ideal length.
+    _is_arithmetic = False
 
     def codelength(self, x: Any, *, limit: int | None = None) -> float:
         """The ideal length of `x` in bits; ValueError if `x` is not in the code.

@@ -15,6 +15,8 @@ from .errors import DecodeError, LimitError
 from .walk import build, take_apart
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from .code import Code
 
 T = TypeVar("T")
@@ -28,30 +30,41 @@ SURVEY_LIMIT = 1_500_000
 _VALUE_LIMIT = 1_000_000
 
 
-def sample(code: "Code[T]", rng: Seed, limit: int | None) -> T:
-    """Draw until a value is neither rejected nor past the limit."""
+def sample(code: "Code[T]", rng: Seed, limit: int | None, usual: int = SAMPLING_LIMIT) -> T:
+    """Draw until a value is neither rejected nor past the limit.
+
+    Without a `limit`, one starts at `usual` and grows while no draw fits it.
+    """
     random = generator(rng)
-    limit = SAMPLING_LIMIT + 8 * code._size if limit is None else whole(limit, "limit")
-    choices = 0
+    steps = usual + 8 * code._size if limit is None else whole(limit, "limit")
+    most = steps + _VALUE_LIMIT if limit is None else steps
+    choices = overruns = 0
 
     def choose(choice: Any) -> Any:
         nonlocal choices
         choices += 1
-        total = choice.total
-        if total < 2**62:
-            return choice.find(int(random.integers(total)))[0]
-        size = (total.bit_length() + 7) // 8 + 16  # the spare bytes leave a bias under 2**-128
-        return choice.find(int.from_bytes(random.bytes(size)) % total)[0]
+        return choice.find(random_slot(random, choice.total))[0]
 
     for _ in range(SAMPLING_ATTEMPTS):
         before = choices
         try:
-            return build(code, choose, limit, blocks=False)
+            return build(code, choose, steps, blocks=False)
         except DecodeError as error:
             last = error
-        if choices == before or choices > 50 * max(limit, SAMPLING_LIMIT):
+        overruns = overruns + 1 if isinstance(last, LimitError) else 0
+        if overruns >= 8 and steps < most:
+            steps = min(8 * steps, most)
+        elif choices > max(most, _VALUE_LIMIT) or (choices == before and not 0 < overruns < 8):
             break
     raise LimitError(f"no draw gave a value. The last one failed with: {last}")
+
+
+def random_slot(random: "np.random.Generator", total: int) -> int:
+    """A uniform draw from ``range(total)``, of any size."""
+    if total < 2**62:
+        return int(random.integers(total))
+    size = (total.bit_length() + 7) // 8 + 16  # the spare bytes leave a bias under 2**-128
+    return int.from_bytes(random.bytes(size)) % total
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 Both walks keep their own stack, a chain of frames, so Python's recursion limit does not apply.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .._support.checks import show, whole
@@ -25,11 +25,12 @@ MAX_DEPTH = 1_100_000
 
 def take_apart(
     code: Any, x: Any, shortcut: str | None, limit: int | None
-) -> Iterator[tuple[Any, Any, Any, "Frame | None"]]:
+) -> Generator[tuple[Any, Any, Any, "Frame | None"], None, set[tuple[Any, Any]]]:
     """Yield ``(code, value, part, frame)`` for each choice that spells `x`.
 
     A code whose attribute `shortcut` is true is yielded whole, like a choice. The walk rebuilds
-    the value as a receiver would, and ends by comparing the two.
+    the value as a receiver would, and ends by comparing the two. It returns the pairs
+    ``(given, rounded)`` in which they may differ.
     """
     left = ENCODING_LIMIT if limit is None else whole(limit, "limit")
     frame: Frame | None = None
@@ -82,6 +83,7 @@ def take_apart(
 
     if part is not None and (found := difference(x, reply, rounded)):
         raise ValueError(found)
+    return rounded
 
 
 def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: bool) -> T:
@@ -130,6 +132,13 @@ def part_name(part: Any) -> str | None:
 def code_name(code: Any) -> str:
     """A code's name, without its arguments."""
     return repr(code).partition("(")[0]
+
+
+def check_is_code(code: Any, name: str) -> None:
+    """Refuse an argument that is not a code."""
+    if not hasattr(code, "_is_choice") or isinstance(code, type):
+        hint = "; call it to get one" if callable(code) else ""
+        raise TypeError(f"{name} must be a code, not {show(code)}{hint}")
 
 
 def _checked(step: Any, frame: Frame) -> tuple[Any, Any]:
