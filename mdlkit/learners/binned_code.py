@@ -74,6 +74,7 @@ class Attributes:
             sizes[j], low[j], high[j] = cut or (1, 0, 0)
         every = np.ones(width, bool)
         rows = Binning(sizes, every, low, high, np.empty((width, 0)), ~every).codes(self.table)
+        rows = rows.astype(np.int64)
         for j in self.arities(cuts):
             if not cuts.get(j):
                 values = self.table.distinct(j)

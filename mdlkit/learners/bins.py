@@ -44,8 +44,8 @@ class Binning:
     categorical: Array
 
     def codes(self, table: Table) -> Array:
-        """The codes of all cells, as int32."""
-        codes = np.empty(table.values.shape, np.int32)
+        """The codes of all cells, as bytes where they fit."""
+        codes = np.empty(table.values.shape, np.int8 if self.sizes.max() < 128 else np.int32)
         columns = (self.sizes, self.binned, self.low, self.high, self.integers, self.categorical)
         _encode(table.values, *columns, codes)
         return codes

@@ -12,6 +12,8 @@ from .._support.jit import kernel
 #: their codes, and come after it. Only branches that training rows took have a node.
 COLUMN, FIRST, LAST, CODE, LABEL, DEPTH, START, STOP = range(8)
 LEAF = -1
+# An unsigned index spares the check for a negative one.
+_index = np.uint64
 
 
 class Workspace(NamedTuple):
@@ -28,7 +30,6 @@ class Workspace(NamedTuple):
     in_node: Array
     n_log_n: Array
     entropy: Array
-    branches: Array
 
 
 def workspace(codes: Array, sizes: Array, labels: Array) -> tuple[Workspace, Array]:
@@ -50,7 +51,6 @@ def workspace(codes: Array, sizes: Array, labels: Array) -> tuple[Workspace, Arr
         in_node=np.zeros(offsets[-1], np.int64),
         n_log_n=counts * np.log(counts),
         entropy=np.empty(width),
-        branches=np.empty(width, np.int64),
     )
     nodes = np.empty((2 * n, 8), np.int32)  # each split has at least two children
     nodes[0] = LEAF, 0, 0, 0, 0, 0, 0, n
@@ -60,11 +60,16 @@ def workspace(codes: Array, sizes: Array, labels: Array) -> tuple[Workspace, Arr
 @kernel
 def grow(work: Workspace, nodes: Array) -> int:
     """Split until each leaf is pure or its rows are alike; return the number of nodes."""
-    count, node = np.int64(1), np.int64(0)
-    while node < count:
+    waiting = np.zeros(len(nodes), np.int64)  # depth first, so that a subtree stays in the cache
+    count, top = np.int64(1), 1
+    while top:
+        top -= 1
+        node = waiting[top]
         if not set_majority(work, nodes, node):
             count = split(work, nodes, node, count)
-        node += 1
+            for child in range(nodes[node, FIRST], nodes[node, LAST]):
+                waiting[top] = child
+                top += 1
     return int(count)
 
 
@@ -124,68 +129,68 @@ def _best_column(work: Workspace, start: int, stop: int) -> int:
     Classes are counted one at a time, so that an id column needs one counter for each value.
     """
     codes, labels, rows, offsets = work.codes, work.labels, work.rows, work.offsets
-    in_class, in_node, entropy, branches = work.in_class, work.in_node, work.entropy, work.branches
-    width = codes.shape[1]
+    in_class, in_node, entropy, n_log_n = work.in_class, work.in_node, work.entropy, work.n_log_n
+    width, first = codes.shape[1], start
     for j in range(width):
-        entropy[j], branches[j] = 0.0, 0
-    first = start
+        entropy[j] = 0.0
     for i in range(start, stop):
-        row = rows[i]
+        row = _index(rows[i])
         for j in range(width):
-            in_class[np.uint64(offsets[j] + codes[row, j])] += 1
-        if i + 1 == stop or labels[rows[i + 1]] != labels[row]:
-            _collect(work, in_class, first, i + 1, -1.0)
-            first = i + 1
-    for j in range(width):
-        branches[j] = 0
-    _collect(work, in_node, start, stop, 1.0)
+            in_class[_index(offsets[j] + codes[row, j])] += 1
+        if i + 1 < stop and labels[_index(rows[i + 1])] == labels[row]:
+            continue
+        # Collect the class's counters: by a scan, or through its rows if that is shorter.
+        scan = len(in_class) <= 4 * width * (i + 1 - first)
+        for j in range(width):
+            total = 0.0
+            for s in range(offsets[j], offsets[j + 1]) if scan else range(first, i + 1):
+                slot = _index(s if scan else offsets[j] + codes[rows[s], j])
+                total += n_log_n[_index(in_class[slot])]
+                in_node[slot] += in_class[slot]
+                in_class[slot] = 0
+            entropy[j] -= total
+        first = i + 1
 
     best, least = LEAF, math.inf
+    scan = len(in_node) <= 4 * width * (stop - start)
     for j in range(width):
-        if branches[j] > 1 and entropy[j] < least - 1e-11 * (stop - start):
-            best, least = j, entropy[j]
+        total, largest = entropy[j], 0
+        for s in range(offsets[j], offsets[j + 1]) if scan else range(start, stop):
+            slot = _index(s if scan else offsets[j] + codes[rows[s], j])
+            total += n_log_n[_index(in_node[slot])]
+            largest = max(largest, in_node[slot])
+            in_node[slot] = 0
+        if largest < stop - start and total < least - 1e-11 * (stop - start):
+            best, least = j, total
     return best
 
 
 @kernel
-def _collect(work: Workspace, counters: Array, start: int, stop: int, sign: float) -> None:
-    """Add ``sign * n log n`` of each counter to its column, and clear it.
-
-    Counters of a class pass their counts on to the node's. They are found by a scan, or through
-    the rows if that is shorter.
-    """
-    codes, rows, offsets, in_node = work.codes, work.rows, work.offsets, work.in_node
-    n_log_n, entropy, branches = work.n_log_n, work.entropy, work.branches
-    for j in range(codes.shape[1]):
-        offset, size = offsets[j], offsets[j + 1] - offsets[j]
-        scan, total, found = size <= stop - start, 0.0, 0
-        for i in range(size if scan else stop - start):
-            slot = np.uint64(offset + (i if scan else codes[np.uint64(rows[start + i]), j]))
-            n = counters[slot]
-            total += n_log_n[np.uint64(n)]
-            found += n > 0
-            in_node[slot] += n
-            counters[slot] = 0
-        entropy[j] += sign * total
-        branches[j] += found
-
-
-@kernel
 def route(nodes: Array, codes: Array) -> Array:
-    """The node at which each row stops: a leaf, or a split that has no branch for it."""
-    stops = np.empty(codes.shape[0], np.int64)
-    for i in range(codes.shape[0]):
-        node = 0
-        while nodes[node, COLUMN] != LEAF:
-            code = codes[i, nodes[node, COLUMN]]
-            low, high = np.int64(nodes[node, FIRST]), np.int64(nodes[node, LAST] - 1)
-            high = min(high, low + max(code, 0))  # where the child is if no branch is empty
-            if nodes[high, CODE] != code:
-                while low < high:
-                    middle = (low + high) // 2
-                    low, high = (middle + 1, high) if nodes[middle, CODE] < code else (low, middle)
-                if nodes[high, CODE] != code:
-                    break
-            node = high
-        stops[i] = node
+    """The node at which each row stops: a leaf, or a split that has no branch for it.
+
+    A batch of rows descends level by level, so that their memory reads overlap.
+    """
+    stops, moving = np.zeros(len(codes), np.int64), np.empty(256, np.int64)
+    for batch in range(0, len(codes) if nodes[0, COLUMN] != LEAF else 0, len(moving)):
+        count = min(len(moving), len(codes) - batch)
+        for i in range(count):
+            moving[i] = batch + i
+        while count:
+            left = 0
+            for i in range(count):
+                row = _index(moving[i])
+                node = _index(stops[row])
+                code, low = codes[row, _index(nodes[node, COLUMN])], nodes[node, FIRST] + 0
+                high = min(nodes[node, LAST] - 1, low + max(code, 0))  # if no branch is empty
+                if nodes[_index(high), CODE] != code:
+                    while low < high:
+                        middle = (low + high) // 2
+                        below = nodes[middle, CODE] < code
+                        low, high = (middle + 1, high) if below else (low, middle)
+                    if nodes[high, CODE] != code:
+                        continue
+                stops[row], moving[_index(left)] = high, row
+                left += nodes[_index(high), COLUMN] != LEAF
+            count = left
     return stops
