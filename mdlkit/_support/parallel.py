@@ -1,10 +1,15 @@
-"""Running many jobs over the same data, through joblib, with a progress bar."""
+"""Running many jobs over the same data, on the backend that joblib is set to use."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
-from tqdm.auto import tqdm
+from joblib.parallel import get_active_backend
+from tqdm import tqdm
+
+from .checks import whole
 
 D = TypeVar("D")
 J = TypeVar("J")
@@ -17,7 +22,8 @@ class Workers(Generic[D]):
     Parameters
     ----------
     data
-        What every job reads. Jobs must not change it.
+        What every job reads. Jobs must not change it. On a dask cluster it goes to each
+        worker once, however many times `map` is called.
     n_jobs
         As in joblib; None defers to `joblib.parallel_config`.
     progress
@@ -37,27 +43,50 @@ class Workers(Generic[D]):
         title: str,
         prefer: Literal["threads", "processes"] = "threads",
     ) -> None:
-        self._data = data
-        self._parallel = Parallel(n_jobs=n_jobs, prefer=prefer, return_as="generator")
+        if n_jobs is not None and whole(n_jobs, "n_jobs", None) == 0:
+            raise ValueError("n_jobs must not be 0: give a number of cores, or -1 for all")
+        self._data, self._n_jobs, self._prefer = data, n_jobs, prefer
+        self._title = title
+        self._hidden = not (_is_watched() if progress is None else progress)
+        self._stack = ExitStack()
         #: How many jobs run at once.
-        self.count: int = effective_n_jobs(n_jobs)
-        hidden = None if progress is None else not progress
-        self._bar = tqdm(total=0, desc=title, disable=hidden, delay=1, leave=False)
+        self.count: int = 1 if n_jobs == 1 else effective_n_jobs(n_jobs)
 
     def __enter__(self) -> Self:
-        self._parallel.__enter__()
+        self._run = self._start()
+        self._bar = self._stack.enter_context(
+            tqdm(total=0, desc=self._title, disable=self._hidden, delay=1, leave=False, unit="job")
+        )
         return self
 
     def __exit__(self, *error: Any) -> None:
-        self._bar.close()
-        self._parallel.__exit__(*error)
+        self._stack.__exit__(*error)
 
     def map(self, function: Callable[[D, J], R], jobs: Iterable[J]) -> list[R]:
         """The results, in the order of the jobs."""
         jobs = list(jobs)
         self._bar.total += len(jobs)
         results = []
-        for result in self._parallel(delayed(function)(self._data, job) for job in jobs):
+        for result in self._run(function, jobs):
             results.append(result)
             self._bar.update()
         return results
+
+    def _start(self) -> Callable[[Any, list[Any]], Iterator[Any]]:
+        backend, _ = get_active_backend()
+        data = self._data
+        if self._n_jobs != 1 and type(backend).__name__ == "DaskDistributedBackend":
+            from .cluster import Cluster
+
+            return self._stack.enter_context(Cluster(backend, data)).run
+        if self.count == 1:
+            return lambda function, jobs: (function(data, job) for job in jobs)
+        parallel = Parallel(n_jobs=self._n_jobs, prefer=self._prefer, return_as="generator")
+        self._stack.enter_context(parallel)
+        return lambda function, jobs: parallel(delayed(function)(data, job) for job in jobs)
+
+
+def _is_watched() -> bool:
+    """Whether standard error goes to a terminal or a notebook."""
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())

@@ -1,0 +1,171 @@
+"""Text with a row on each line: CSV, TSV, and columns separated by spaces."""
+
+import csv
+import re
+import warnings
+from dataclasses import replace
+from itertools import islice
+from typing import TextIO
+
+import pandas as pd
+
+from ..._support.checks import show
+from ..._support.report import counted, listed
+from .layout import Layout, Row, find_layout, find_separator, ragged, split
+from .numbers import BLANK, NO_NUMBER, decimal_mark
+from .sheet import Options, Sheet, check_size, column_names, find_column, find_columns
+
+#: The layout is judged from the first lines: this many, or fewer if they are long.
+SAMPLE_LINES, SAMPLE_CHARACTERS = 1000, 300_000
+_CHUNK_CELLS = 4_000_000
+
+
+def read_delimited(text: TextIO, options: Options) -> Sheet:
+    """Find the layout in the first lines, and let pandas read the rest."""
+    lines = text.readlines(SAMPLE_CHARACTERS)[:SAMPLE_LINES]
+    lines += islice(text, max(0, 30 - len(lines)))
+    if not any(map(str.strip, lines)):
+        raise ValueError("the file is empty")
+    separator, skipped = options.separator, set(options.skip_rows)
+    if hint := re.fullmatch(r'"?sep=(.)"?\n', lines[0]):  # Excel's own way to say it
+        separator, skipped = separator or hint[1], skipped | {1}
+    separator = separator or find_separator(lines)
+
+    rows = {at: row for at, row in enumerate(split(lines, separator), 1) if at not in skipped}
+    named = [key for key in (options.target, *options.drop) if isinstance(key, str)]
+    layout = find_layout(rows, options.header, named)
+    layout = _complete_header(layout)
+    width = len(layout.names or next(iter(layout.rows.values())))
+    for at, row in layout.rows.items():
+        _check_width(at, row, width)
+    sample = (cell for row in layout.rows.values() for cell in row)
+    decimal = options.decimal or decimal_mark(sample)
+
+    cells = _read_cells(text, separator, decimal, layout, width, options)
+    notes = [f"Skipped row {at}, a title: {_quote(row)}." for at, row in layout.titles.items()]
+    if len(notes) > 2:
+        notes = [f"Skipped {len(notes)} rows of titles and comments: {listed(layout.titles)}."]
+    if options.skip_rows:
+        notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
+    blank = _blank_rows(cells)
+    if len(blank):
+        cells = cells.drop(index=blank)
+        if inner := int((blank < cells.index[-1]).sum()):
+            notes.append(f"Skipped {counted(inner, 'blank row')}.")
+    # pandas pads a short row in silence. It can only be one whose last cell is empty.
+    last = cells[width - 1]
+    if (last.isna() | (last == "")).any():
+        _check_widths(text, separator, width, cells.index[0], skipped)
+    _check_quotes(cells, separator)
+    return Sheet(cells, layout.names, decimal, notes=notes)
+
+
+def _complete_header(layout: Layout) -> Layout:
+    """Place a header that lacks a name: after a final separator, or over R's row names."""
+    names, rows = layout.names, list(layout.rows.values())
+    if names is None or sum(len(row) > len(names) for row in rows) <= len(rows) / 2:
+        return layout
+    if not any(row[-1] for row in rows if len(row) > len(names)):
+        return replace(layout, names=[*names, ""])
+    if len({row[0] for row in rows}) == len(rows):
+        return replace(layout, names=["", *names])
+    raise ValueError(
+        f"the header has {counted(len(names), 'name')}, but the rows have {len(names) + 1} "
+        "cells; name every column, or give the right --separator"
+    )
+
+
+def _read_cells(
+    text: TextIO, separator: str, decimal: str | None, layout: Layout, width: int, options: Options
+) -> pd.DataFrame:
+    verbatim = _verbatim_columns(layout, width, decimal or ".", options)
+    start, skipped = min(layout.rows), set(options.skip_rows)
+    text.seek(0)
+    rows = split(iter(text.readline, ""), separator)
+    for _ in range(start - 1):
+        next(rows)
+    later = {at - start for at in skipped if at > start}
+    # One column more than the table has catches cells that pandas would otherwise cut off.
+    absent = [*BLANK, *NO_NUMBER, *options.missing]
+    chunks, count = [], 0
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            for chunk in pd.read_csv(
+                text,
+                sep=r"\s+" if separator == " " else separator,
+                engine="c",
+                names=range(width + 1),
+                dtype=dict.fromkeys(verbatim | {width}, object),
+                na_values={j: absent for j in range(width) if j not in verbatim},
+                keep_default_na=False,
+                decimal=decimal or ".",
+                skiprows=later or None,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                chunksize=max(1, _CHUNK_CELLS // width),
+            ):
+                check_size(count := count + len(chunk), width)
+                if any(str(cell).strip() for cell in chunk.pop(width).dropna().unique()):
+                    raise pd.errors.ParserError("a row has too many cells")
+                chunks.append(chunk)
+    except pd.errors.ParserError as error:
+        _check_widths(text, separator, width, start, skipped)
+        raise ValueError(f"the table is malformed: {error}") from None
+    numbers = pd.RangeIndex(start, start + count + len(later)).difference(list(skipped))
+    return pd.concat(chunks).set_axis(numbers[:count])
+
+
+def _verbatim_columns(layout: Layout, width: int, decimal: str, options: Options) -> set[int]:
+    """The columns to keep as written: all but the features that start as plain numbers."""
+    plain = re.compile(rf"[+-]?\d{{0,15}}([{decimal}]\d*)?([eE][+-]?\d+)?")
+    absent = {*BLANK, *NO_NUMBER, *options.missing}
+    rows = (row[:width] + [""] * (width - len(row)) for row in layout.rows.values())
+    columns = [set(column) - absent for column in zip(*rows, strict=True)]
+    verbatim = {j for j, cells in enumerate(columns) if not all(map(plain.fullmatch, cells))}
+    verbatim |= {j for j, cells in enumerate(columns) if not cells}
+    used = [j for j, cells in enumerate(columns) if cells or (layout.names and layout.names[j])]
+    names = column_names(layout.names, width)[: max(used, default=width) + 1]
+    verbatim.add(find_column(options.target, names, "--target"))
+    return verbatim | set(find_columns(options.categorical, names, "--categorical"))
+
+
+def _blank_rows(cells: pd.DataFrame) -> pd.Index:
+    for j in sorted(cells, key=lambda j: cells[j].dtype == object):
+        column = cells[j]
+        spaces = [] if column.dtype != object else column.dropna().unique()
+        cells = cells[column.isna() | column.isin([s for s in spaces if not str(s).strip()])]
+        if cells.empty:
+            break
+    return cells.index
+
+
+def _check_width(at: int, row: Row, width: int) -> None:
+    if any(row) and (len(row) < width or any(row[width:])):
+        raise ragged(at, row, width)
+
+
+def _check_widths(text: TextIO, separator: str, width: int, start: int, skipped: set[int]) -> None:
+    text.seek(0)
+    at = 0
+    try:
+        for at, row in enumerate(split(text, separator), 1):
+            if at >= start and at not in skipped:
+                _check_width(at, row, width)
+    except csv.Error:
+        raise ValueError(f"a quotation mark in row {at + 1} is never closed") from None
+
+
+def _check_quotes(cells: pd.DataFrame, separator: str) -> None:
+    """Refuse a cell that has swallowed whole rows, as it does between two stray quotes."""
+    for j in cells.select_dtypes(object):
+        for cell in cells[j].dropna().unique():
+            lines = str(cell).split("\n")
+            if len(lines) > 1 and separator != " " and cell.count(separator) >= cells.shape[1] - 1:
+                widths = [line.count(separator) + 1 for line in lines]
+                if widths[0] == cells.shape[1] - j and widths[-1] == j + 1:
+                    at = (cells[j] == cell).idxmax()
+                    raise ValueError(f"a quotation mark in row {at} is closed only in a later row")
+
+
+def _quote(row: Row) -> str:
+    return show(" ".join(filter(None, row)))

@@ -1,0 +1,218 @@
+"""Where the table is among the first rows of a file: its separator, its title and its header."""
+
+import csv
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..._support.checks import show
+from ..._support.report import counted
+from .numbers import BLANK, NO_NUMBER, is_number, number
+
+#: In order of preference. A space stands for any run of spaces and tabs.
+SEPARATORS = ("\t", ";", ",", "|", " ")
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The column names (None without a header), the first rows of data, and what is above them."""
+
+    names: Row | None
+    rows: dict[int, Row]
+    titles: dict[int, Row]
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The cells of each row, without the spaces around them."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        yield [cell.strip() for cell in row]
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that gives rows of one width, and leaves the fewest others inside cells."""
+    regular, tidy = {}, {}
+    for separator in SEPARATORS:
+        try:
+            rows = [row for row in split(lines, separator) if any(row)]
+        except csv.Error:  # with a wrong separator, a long line is one huge cell
+            continue
+        if rows and (width := _width(rows)) > 1:
+            rows = [row for row in rows if len(row) == width]
+            cells = [cell for row in rows[-20:] for cell in row]
+            regular[separator] = len(rows)
+            tidy[separator] = sum(_is_whole_cell(cell, separator) for cell in cells) / len(cells)
+    if not regular:
+        raise ValueError(
+            "found only one column, and need features and a target; "
+            "if the file has more, give --separator"
+        )
+    likely = [s for s in regular if regular[s] >= 0.8 * max(regular.values()) - 1]
+    if "\t" in likely and " " in likely and regular["\t"] >= regular[" "] - 3:
+        likely.remove(" ")
+    return max(likely, key=lambda separator: (tidy[separator], regular[separator]))
+
+
+def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str]) -> Layout:
+    """Tell the title and the header from the data.
+
+    `rows` are keyed by their numbers, and `named` are the names by which the user calls columns.
+    """
+    rows = {at: row for at, row in rows.items() if any(row)}
+    if not rows:
+        raise ValueError("the table has no rows")
+    width, titles = _width(rows.values()), {}
+    filled = _width([[cell for cell in row if cell] for row in rows.values()])
+    for at, row in list(rows.items()):
+        del rows[at]
+        body = [other for other in rows.values() if len(other) == width]
+        names = _as_names(row, width)
+        blanks = filled - sum(map(bool, row))
+        if body and _is_title(row, names, blanks, body, header):
+            titles[at] = row
+        elif names is None:
+            raise ragged(at, row, width)
+        elif _is_header(at, names, body, named) if header is None else header:
+            if not rows:
+                raise ValueError("the table has a header but no rows")
+            return Layout(names, rows, titles)
+        else:
+            return Layout(None, {at: row, **rows}, titles)
+    raise AssertionError("the last row is never a title")
+
+
+def ragged(at: int, row: Row, width: int) -> ValueError:
+    """The error for a row of another width than the table."""
+    return ValueError(
+        f"row {at} has {counted(len(row), 'cell')}, but the table has {width} columns; "
+        f"mend it, leave it out with --skip-rows {at}, or give the right --separator"
+    )
+
+
+def _width(rows: Iterable[Row]) -> int:
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda width: (counts[width], width))
+
+
+def _is_whole_cell(cell: str, separator: str) -> bool:
+    """Whether a cell shows no sign of being several, cut at the wrong places."""
+    if is_number(cell):
+        return True
+    several = len(parts := cell.split()) > 1 and any(map(is_number, parts[:-1]))
+    return not several and not any(other in cell for other in "\t;,|" if other != separator)
+
+
+def _as_names(row: Row, width: int) -> Row | None:
+    """The row as one name for each column, if it can be that."""
+    if row[0] == "#" and len(row) == width + 1:  # as numpy.savetxt writes a header
+        return row[1:]
+    if len(row) >= width and not any(row[width:]):
+        return [row[0].removeprefix("# "), *row[1:width]]
+    return row if len(row) == width - 1 and not any(map(is_number, row)) else None
+
+
+def _is_title(
+    row: Row, names: Row | None, blanks: int, body: list[Row], header: bool | None
+) -> bool:
+    """Whether a row at the top is neither the header nor data."""
+    cells = [cell for cell in row if cell]
+    if len(cells) == 1 and blanks > 0 and not is_number(cells[0]) and (blanks > 1 or row[0]):
+        return True
+    comment = row[0].startswith(("#", "%"))
+    if comment and names is None:
+        return True
+    # Anything else that is incomplete needs a fuller header below it.
+    incomplete = comment or blanks > 0 or len(row) != len(body[0])
+    if not incomplete or header is False or len(body) < 2:
+        return False
+    words, numbers, seen, new = _evidence(body[0], body[1:])
+    fuller = comment or names is None or sum(map(bool, body[0])) > len(cells)
+    return fuller and not numbers and not seen and (words > 0 or new > len(body[0]) / 2)
+
+
+def _is_header(at: int, row: Row, body: list[Row], named: Collection[str]) -> bool:
+    if not body:
+        return not any(map(is_number, row))
+    if len(row) < len(body[0]):
+        return not _evidence(row, body)[2] or _ambiguous(at, row)
+    words, numbers, seen, new = _evidence(row, body)
+    unique = [not any(_same(cell, other[j]) for other in body) for j, cell in enumerate(row)]
+    wanted = {name.casefold() for name in named if not is_number(name)}
+    if any(alone and cell.casefold() in wanted for alone, cell in zip(unique, row, strict=True)):
+        return True
+    if words:
+        return words >= numbers or (unique[-1] and _ascending(row)) or _ambiguous(at, row)
+    if numbers:
+        # Names can be numbers: 0, 1, 2 as pandas writes them, or years, or wavelengths.
+        if seen or not any(unique) or not _evenly_spaced(row, least=2 if new else 3):
+            return bool(new and unique[-1] and _ascending(row, least=4)) and _ambiguous(at, row)
+        return unique[-1] or _ambiguous(at, row)
+    if not seen or (unique[-1] and new >= seen):
+        return True
+    return bool(new and unique[-1] and len(set(row)) == len(row)) and _ambiguous(at, row)
+
+
+def _evidence(row: Row, body: list[Row]) -> tuple[int, int, int, int]:
+    """How a row compares with the rows below it.
+
+    Counts its words and its numbers above numeric columns, and above the other columns its
+    values that occur again, and those that are new where values repeat.
+    """
+    words = numbers = seen = new = 0
+    for cell, column in zip(row, zip(*body, strict=True), strict=False):
+        below = Counter(other for other in column if other not in BLANK)
+        values = [other for other in below if other not in NO_NUMBER]
+        if cell in BLANK or not below:
+            continue
+        # A second row of words, such as units, must not hide that a column is numeric.
+        stray = [other for other in values if not is_number(other)]
+        if len(values) > len(stray) and cell not in stray and sum(below[s] for s in stray) <= 1:
+            numbers += is_number(cell)
+            words += not is_number(cell) and cell not in NO_NUMBER
+        elif cell in below:
+            seen += 1
+        else:
+            new += 2 * len(below) <= below.total()
+    if (
+        seen
+        and sum(other == row for other in body) in range(1, len(body) // 10)
+        and _odd(row, body)
+    ):
+        return len(row), 0, 0, 0
+    return words, numbers, seen, new
+
+
+def _odd(row: Row, body: list[Row]) -> bool:
+    """Whether a row's cells occur only in copies of it, as where files were joined."""
+    others = [other for other in body if other != row]
+    return all(a != b for other in others for a, b in zip(row, other, strict=False))
+
+
+def _same(a: str, b: str) -> bool:
+    return a == b or (number(a, ".") is not None and number(a, ".") == number(b, "."))
+
+
+def _steps(row: Row) -> list[float]:
+    values = [value for cell in row if (value := number(cell, ".")) is not None]
+    return [b - a for a, b in pairwise(values)]
+
+
+def _ascending(row: Row, least: int = 2) -> bool:
+    steps = _steps(row)
+    return len(steps) >= least - 1 and min(steps) > 0
+
+
+def _evenly_spaced(row: Row, least: int) -> bool:
+    whole = all(cell.isdigit() for cell in row if is_number(cell))
+    return whole and _ascending(row, least) and len(set(_steps(row))) == 1
+
+
+def _ambiguous(at: int, row: Row) -> bool:
+    raise ValueError(
+        f"cannot tell whether row {at}, {show(row)}, is a header or data; "
+        "give --header or --no-header"
+    )

@@ -1,0 +1,64 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+#: Missing in any column, the target included.
+BLANK = ("", "?")
+#: Missing among numbers. Among text each is a value like any other.
+NO_NUMBER = (
+    *("NA", "N/A", "na", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT"),
+    *("NULL", "null", "Null", "None", "none", "-", "--", ".", "\\N"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"),
+)
+
+_GROUPING = {".": ", '", ",": ". '"}
+_SPELLING = {
+    mark: re.compile(
+        rf"[+-]?(((\d+|[1-9]\d{{0,2}}([{grouping}]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
+        r"(e[+-]?\d+)?|inf|infinity)",
+        re.IGNORECASE | re.ASCII,
+    )
+    for mark, grouping in _GROUPING.items()
+}
+_ACCOUNTANTS_MINUS = re.compile(r"\((\d[\d., ]*)\)|(\d[\d., ]*)-")
+_UNIT = re.compile(r"([+-]?)([$€£¥]) ?(\d[\d., ]*)|([+-]?\d[\d., ]*?)( ?[%$€£¥]| [^\d\s]+)")
+
+
+def number(text: str, mark: str) -> float | None:
+    """The value of `text` where `mark` is the decimal mark, or None if it is no number."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = "-" + (negative[1] or negative[2])
+    if not _SPELLING[mark].fullmatch(text):
+        return None
+    for separator in _GROUPING[mark]:
+        text = text.replace(separator, "")
+    return float(text.replace(mark, "."))
+
+
+def is_number(text: str) -> bool:
+    """Whether `text` is a number with either decimal mark."""
+    return number(text, ".") is not None or number(text, ",") is not None
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark of most cells that allow only one reading; None if there is no such cell."""
+    lead = 0
+    for cell in cells:
+        if "." in cell or "," in cell:
+            lead += (number(cell, ".") is not None) - (number(cell, ",") is not None)
+    return None if lead == 0 else "." if lead > 0 else ","
+
+
+def without_unit(cells: list[str]) -> tuple[list[str], str] | None:
+    """The amounts and their unit, if every cell is like "$5", or "5%", or "5 kg"."""
+    amounts, units = [], set()
+    for cell in cells:
+        if not (match := _UNIT.fullmatch(cell)):
+            return None
+        amounts.append(match[4] or match[1] + match[3])
+        units.add(match[2] or match[5].strip())
+    return (amounts, units.pop()) if len(units) == 1 and all(map(is_number, amounts)) else None

@@ -1,0 +1,257 @@
+"""A file as features and labels, with an account of how it was read."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..._support.checks import Array, among, show
+from ..._support.report import Report, counted, listed
+from .columns import Typist
+from .formats import read_sheet
+from .sheet import Column, Options, Sheet, column_names, find_column, find_columns
+
+_IDENTIFIER = re.compile(r"|id|index|no\.?|#|row(.?(id|names?|number))?|unnamed: 0", re.IGNORECASE)
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class TableFile(Report):
+    """A table as `read_table` read it.
+
+    Attributes
+    ----------
+    path : str
+    X : DataFrame
+        The features: numbers, dates and categories, with NaN where a cell is missing.
+    y : ndarray
+        The target: integers, strings, or floats if it is continuous.
+    target : str
+    names : tuple of str
+        Every column of the file, in order.
+    left_out : DataFrame
+        The columns that are neither features nor the target.
+    row_numbers : ndarray
+        Where each row is in the file, as a spreadsheet would number it.
+    notes : tuple of str
+        Whatever was skipped, or read in a way that might surprise.
+    """
+
+    path: str
+    X: pd.DataFrame = field(repr=False)
+    y: Array = field(repr=False)
+    target: str
+    names: tuple[str, ...] = field(repr=False)
+    left_out: pd.DataFrame = field(repr=False)
+    row_numbers: Array = field(repr=False)
+    notes: tuple[str, ...]
+
+    @property
+    def classes(self) -> list[Any] | None:
+        """The sorted labels, or None if the target is continuous."""
+        return None if self.y.dtype.kind == "f" else sorted(pd.unique(self.y).tolist())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What was read, without the data."""
+        classes = self.classes
+        return {
+            "path": self.path,
+            "rows": len(self.y),
+            "columns": len(self.names),
+            "target": self.target,
+            "classes": None if classes is None else len(classes),
+            "features": self.X.shape[1],
+            "categorical": self.X.select_dtypes("category").columns.tolist(),
+            "missing": sum(int(column.isna().sum()) for _, column in self.X.items()),
+            "left_out": self.left_out.columns.tolist(),
+            "notes": list(self.notes),
+        }
+
+    def _sections(self) -> Iterator[str]:
+        facts, classes = self.to_dict(), self.classes
+        text = len(facts["categorical"])
+        kinds = {"numeric": facts["features"] - text, "categorical": text}
+        features = listed(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+        features += " feature" if facts["features"] == 1 else " features"
+        if facts["missing"]:
+            features += f", with {counted(facts['missing'], 'missing cell')}"
+        target = "is continuous"
+        if classes is not None:
+            labels = listed(map(show, classes), most=10)
+            target = f"has {counted(len(classes), 'class', 'classes')} ({labels})"
+        yield " ".join(
+            [
+                f"Read {self.path}: {counted(len(self.y), 'row')}, {len(self.names):,} columns.",
+                f"The target {self.target!r} {target}; {features}.",
+                *self.notes,
+            ]
+        )
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    target: Column = -1,
+    *,
+    drop: Column | Sequence[Column] = (),
+    categorical: Column | Sequence[Column] = (),
+    header: bool | None = None,
+    skip_rows: Sequence[int] = (),
+    separator: str | None = None,
+    decimal: str | None = None,
+    missing: str | Sequence[str] = (),
+    encoding: str = "utf-8-sig",
+    sheet: str | None = None,
+) -> TableFile:
+    r"""Read a labelled table as the command line does: delimited text, ARFF, xlsx or Parquet.
+
+    A column is given by its name, in any letter case, or by its position: 1 is the first and
+    -1 the last. Each argument is also an option of the command line, and errors name it so.
+
+    Parameters
+    ----------
+    path : path
+        The suffix gives the format, and the compression (``.gz``, ``.bz2``, ``.xz``, ``.zip``).
+    target : column
+    drop : columns
+        Columns to leave out.
+    categorical : columns
+        Columns to read as categories, whatever they hold.
+    header, separator, decimal : optional
+        Whether a row names the columns, what separates cells (a space stands for any run of
+        spaces and tabs), and the decimal mark. By default the first rows of the file decide.
+    skip_rows : sequence of int
+        Rows to leave out, numbered from the top of the file as in a spreadsheet.
+    missing : str or sequence of str
+        Further spellings of a missing cell.
+    encoding : str
+    sheet : str, optional
+        The sheet of a workbook. By default, the only one that holds a table.
+
+    Raises
+    ------
+    ValueError
+        If the file is malformed, or can be read in two ways.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "fruit.csv")
+    ...     _ = path.write_text("mass;fruit\n0,15;apple\n?;pear\n0,2;pear\n")
+    ...     table = read_table(path)
+    >>> table.X["mass"].tolist(), table.classes
+    ([0.15, nan, 0.2], ['apple', 'pear'])
+    """
+    among(decimal, "decimal", (None, ".", ","))
+    if separator is not None and len(separator) != 1:
+        raise ValueError(f"separator must be one character, not {show(separator)}")
+    drop, categorical, missing = map(_several, (drop, categorical, missing))
+    options = Options(
+        target, drop, categorical, header, skip_rows, separator, decimal, missing, encoding, sheet
+    )
+    try:
+        return _interpret(os.fspath(path), read_sheet(Path(path), options), options)
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path} is not text in the encoding {encoding}; "
+            "give its --encoding, such as cp1252 or utf-16"
+        ) from error
+    except (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, MemoryError):
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
+        damaged = "" if type(error) is ValueError else "cannot be read: "
+        raise ValueError(f"{path}: {damaged}{error}") from error
+
+
+def is_identifier(column: pd.Series) -> bool:
+    """Whether a column is named like the rows' identifier, and is one."""
+    return bool(_IDENTIFIER.fullmatch(column.name)) and column.is_unique
+
+
+def _several(keys: Any) -> list[Any]:
+    return [keys] if isinstance(keys, str | int) else list(keys)
+
+
+def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
+    cells, header, notes = sheet.cells, sheet.names, sheet.notes
+    if cells.empty:
+        raise ValueError("the table has no rows")
+    width = cells.shape[1]
+    while width > 1 and not (header and header[width - 1]) and _is_empty(cells[width - 1]):
+        width -= 1  # what a separator at the end of each line leaves
+    if header is None:
+        notes.append("There is no header.")
+    else:
+        _check_rows_are_data(cells, header)
+    names = column_names(header, width)[:width]
+    target = find_column(options.target, names, "--target")
+    dropped = find_columns(options.drop, names, "--drop")
+    nominal = sheet.nominal | set(find_columns(options.categorical, names, "--categorical"))
+    if target in dropped:
+        raise ValueError(f"--drop names the target, {names[target]!r}; choose another --target")
+    names = [n if names.index(n) == j else f"{n} (column {j + 1})" for j, n in enumerate(names)]
+
+    typist = Typist(sheet.decimal, options.missing, notes)
+    y = typist.target(cells[target].rename(names[target]), target in nominal)
+    features = {
+        j: typist.feature(cells[j].rename(names[j]), j in nominal)
+        for j in range(width)
+        if j != target and j not in dropped
+    }
+    if not features:
+        raise ValueError("no column is left for features; if the file has more, give --separator")
+    quiet = Typist(sheet.decimal, options.missing, [])
+    others = {j: quiet.feature(cells[j].rename(names[j]), categorical=True) for j in dropped}
+    if dropped:
+        notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
+    for j in list(features):
+        # In a file sorted by label, the number of a row would give its label away.
+        if header and len(features) > 1 and _numbers_rows(features[j].rename(header[j])):
+            others[j] = features.pop(j)
+            notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
+    return TableFile(
+        path,
+        _frame(features, len(y)),
+        y,
+        names[target],
+        tuple(names),
+        _frame(others, len(y)),
+        cells.index.to_numpy(),
+        tuple(notes),
+    )
+
+
+def _is_empty(column: pd.Series) -> bool:
+    return not any(str(cell).strip() for cell in column.dropna().unique())
+
+
+def _numbers_rows(column: pd.Series) -> bool:
+    if column.dtype.kind not in "iuf" or not is_identifier(column):
+        return False
+    return bool(np.all(column % 1 == 0)) and (not column.name or column.is_monotonic_increasing)
+
+
+def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
+    """Refuse a second header and a row of totals, which would pass for rows of categories."""
+    again = cells.index
+    for j in cells:
+        again = again[cells[j].loc[again].isin([header[j]])]
+    last = cells.index[-1]
+    first = str(cells.at[last, 0]).strip()
+    if len(again):
+        at, what = again[0], "repeats the header"
+    elif _SUMMARY.fullmatch(first) and (cells[0] == cells.at[last, 0]).sum() == 1:
+        at, what = last, f"starts with {first!r}, like a summary"
+    else:
+        return
+    raise ValueError(f"row {at} {what}; leave it out with --skip-rows {at}")
+
+
+def _frame(columns: dict[int, pd.Series], rows: int) -> pd.DataFrame:
+    arrays = {column.name: column.array for column in columns.values()}
+    return pd.DataFrame(arrays, index=pd.RangeIndex(rows), copy=False)
