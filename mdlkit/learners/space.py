@@ -1,0 +1,104 @@
+"""The rows of any table as points, with a distance between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._support.checks import Array, among
+from .._support.table import Table
+from .kdtree import KDTree, kdtree
+
+METRICS = ("euclidean", "manhattan", "hamming")
+#: The index of a missing category. Those unseen in training are the negative integers.
+_MISSING = -0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A distance for numbers, categories and missing values, learned from a table.
+
+    Two different categories are `step` apart, and a missing category is one more category. A
+    missing number stands at its column's median, and a further column, of categories, marks it.
+
+    Attributes
+    ----------
+    factors : ndarray
+        What each numeric column is multiplied by: a power of two, which rounds nothing.
+    fills : ndarray
+        What stands for a missing cell.
+    marked : ndarray
+        The numeric columns that had missing cells.
+    known : dict
+        The values of each numeric column, where the metric treats them as categories.
+    unit : float
+        The user's length for a distance of 1 between points.
+    """
+
+    numeric: Array
+    factors: Array
+    fills: Array
+    marked: Array
+    known: dict[int, Array]
+    step: float
+    unit: float
+    squared: bool
+
+    @classmethod
+    def of(cls, table: Table, metric: str = "euclidean", scale: bool = False) -> "Space":
+        """The space of a table.
+
+        With `scale`, a numeric column is doubled until it spans over half of the widest one,
+        and `step` is that width. Without, numbers are as given and `step` is 1.
+        """
+        among(metric, "metric", METRICS)
+        values, width = table.values, len(table.names)
+        numeric = ~table.categorical
+        known = {}
+        if metric == "hamming":
+            known = {int(j): np.unique(values[:, j]) for j in np.flatnonzero(numeric)}
+            numeric = np.zeros(width, bool)
+        spans, fills, marked = np.zeros(width), np.full(width, _MISSING), []
+        for j in np.flatnonzero(numeric):
+            present = values[~np.isnan(values[:, j]), j]
+            spans[j] = np.ptp(present) if len(present) else 0.0
+            fills[j] = np.median(present) if len(present) else 0.0
+            if len(present) < len(values):
+                marked.append(j)
+        widest = float(spans.max()) or 1.0
+        # Measuring in about the widest span keeps squares from overflowing or vanishing.
+        unit = float(np.exp2(np.floor(np.log2(widest))))
+        factors = np.full(width, 1 / unit)
+        if scale:
+            factors[spans > 0] *= np.exp2(np.floor(np.log2(widest / spans[spans > 0])))
+        step = (widest if scale else 1.0) / unit
+        squared = metric == "euclidean"
+        return cls(numeric, factors, fills, np.array(marked, int), known, step, unit, squared)
+
+    @property
+    def caps(self) -> Array:
+        """The most that each coordinate can add to a distance."""
+        return np.r_[np.where(self.numeric, np.inf, self.step), [self.step] * len(self.marked)]
+
+    def points(self, table: Table) -> Array:
+        """The coordinates of each row."""
+        missing = np.isnan(table.values)
+        values = np.where(missing, self.fills, table.values)
+        for j, known in self.known.items():
+            index = np.searchsorted(known, values[:, j]).clip(max=len(known) - 1)
+            index[known[index] != values[:, j]] = -1
+            values[:, j] = np.where(missing[:, j], self.fills[j], index)
+        # Categories lie two steps apart, so that the cap applies whatever the rounding.
+        values *= np.where(self.numeric, self.factors, 2 * self.step)
+        return np.ascontiguousarray(np.hstack([values, missing[:, self.marked] * self.step]))
+
+    def tree(self, points: Array) -> KDTree:
+        return kdtree(points, self.caps, self.squared)
+
+    def reaches(self, a: Array, b: Array) -> Array:
+        """The reach from each point of `a` to its partner in `b`, to the bit as a tree has it."""
+        gaps = np.minimum(np.abs(a - b), self.caps)
+        return np.cumsum(gaps * gaps if self.squared else gaps, axis=1)[:, -1].copy()
+
+    def distances(self, reaches: Array) -> Array:
+        """Reaches as distances, in the units of the widest column."""
+        return (np.sqrt(reaches) if self.squared else reaches) * self.unit
