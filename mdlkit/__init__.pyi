@@ -8,6 +8,8 @@ from .applications.rank import rank_representations as rank_representations
 from .applications.ranking import Ranking as Ranking
 from .applications.study import complexity_study as complexity_study
 from .applications.study_report import Study as Study
+from .cli.reading.table import TableFile as TableFile
+from .cli.reading.table import read_table as read_table
 from .codes.adaptive import adaptive as adaptive
 from .codes.categorical import categorical as categorical
 from .codes.choices import flag as flag
@@ -63,10 +65,12 @@ from .learners.pt1 import PT1 as PT1
 from .learners.rote import Rote as Rote
 from .learners.shortest import ShortestHypothesis as ShortestHypothesis
 from .learners.sphere_cover import SphereCover as SphereCover
+from .measures.candidate import LearnerError as LearnerError
 from .measures.complexity import ConceptComplexity as ConceptComplexity
 from .measures.complexity import concept_complexity as concept_complexity
 from .measures.compressibility import compressibility as compressibility
 from .measures.entropy import deterministic_entropy as deterministic_entropy
+from .measures.neighbor_code import neighbor_code as neighbor_code
 from .measures.occam import occam_bound as occam_bound
 from .measures.prequential import PrequentialCodelength as PrequentialCodelength
 from .measures.prequential import prequential_code as prequential_code
@@ -74,5 +78,6 @@ from .measures.prequential import prequential_codelength as prequential_codeleng
 from .measures.randomness import Randomness as Randomness
 from .measures.randomness import randomness as randomness
 from .measures.two_part import TwoPartCodelength as TwoPartCodelength
+from .measures.two_part import two_part_code as two_part_code
 from .measures.two_part import two_part_codelength as two_part_codelength
 from .measures.variation import concept_variation as concept_variation

@@ -21,7 +21,11 @@ class Target:
         return len(self.codes)
 
     def __getitem__(self, rows: Array | slice) -> Self:
-        return replace(self, codes=self.codes[rows])
+        return self.holding(self.codes[rows])
+
+    def holding(self, codes: Array) -> Self:
+        """Other targets from the same alphabet."""
+        return replace(self, codes=codes)
 
     def values(self) -> Array:
         """The targets, as a scikit-learn estimator takes them."""
@@ -127,6 +131,21 @@ def as_amounts(y: Any, precision: float, rows: int | None = None) -> Amounts:
     if not np.abs(steps).max() < 2.0**53:
         raise ValueError(f"y must be finite, and under 2**53 times precision={precision:g}")
     return Amounts(np.rint(steps).astype(np.int64), precision)
+
+
+def as_groups(groups: Any) -> Array | None:
+    """Each row's group as an integer from 0, if there are groups."""
+    if groups is None:
+        return None
+    column = _vector(list(groups)) if isinstance(groups, list | tuple) else np.asarray(groups)
+    if column.ndim != 1:
+        raise ValueError(f"groups must have one value for each row, not shape {column.shape}")
+    codes: Array = pd.factorize(column)[0]
+    if (missing := np.flatnonzero(codes < 0)).size:
+        raise ValueError(f"groups is missing in rows {listed(missing)}, counting from 0")
+    if codes.max(initial=0) == 0:
+        raise ValueError("groups must hold at least 2 groups, so that one can train for another")
+    return codes
 
 
 def _column(y: Any, rows: int | None) -> Array:

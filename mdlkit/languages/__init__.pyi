@@ -5,6 +5,7 @@ from .perceptrons import perceptron_tree as perceptron_tree
 from .rules import Rule as Rule
 from .rules import RuleList as RuleList
 from .rules import rule_list as rule_list
+from .spheres import Cover as Cover
 from .spheres import Sphere as Sphere
 from .spheres import sphere_cover as sphere_cover
 from .tables import LookupTable as LookupTable

@@ -8,7 +8,7 @@ import numpy as np
 from .._support.checks import Array, among
 from ..codes.code import Code
 from ..languages.trees import additive_tree, additive_tree_bits, decision_tree, decision_tree_bits
-from .growth import Workspace, grow
+from .growth import START, STOP, Workspace, grow, route
 from .tree import TreeClassifier
 
 _CODES = {"enumerative": decision_tree, "additive": additive_tree}
@@ -48,9 +48,22 @@ class ID3(TreeClassifier):
         self.max_categories = max_categories
         self.code = code
 
+    def predict_proba(self, X: Any) -> Array:
+        """The share of each class among the training rows of the node at which each row stops."""
+        table = self._read_new(X)
+        stops = self._nodes[route(self._nodes, self._binning.codes(table))]
+        counts = np.empty((len(table), len(self.classes_)))
+        for label in range(len(self.classes_)):
+            before = np.concatenate([[0], np.cumsum(self._labels == label)])
+            counts[:, label] = before[stops[:, STOP]] - before[stops[:, START]]
+        shares: Array = counts / counts.sum(axis=1, keepdims=True)
+        return shares
+
     def _grow(self, work: Workspace, nodes: Array) -> int:
         among(self.code, "code", _CODES)
-        return grow(work, nodes)
+        count = grow(work, nodes)
+        self._labels = work.labels[work.rows]  # each node's are those from START to STOP
+        return count
 
     def _language(self) -> Callable[..., Code[Any]]:
         return _CODES[self.code]

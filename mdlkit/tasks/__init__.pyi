@@ -1,4 +1,5 @@
 from .boards import tic_tac_toe as tic_tac_toe
+from .ink import Ink as Ink
 from .pen import handwriting as handwriting
 from .pixels import clumps as clumps
 from .pixels import digits as digits
@@ -7,5 +8,6 @@ from .shapes import shape_concepts as shape_concepts
 from .strokes import cross_features as cross_features
 from .strokes import fourier_features as fourier_features
 from .strokes import pixel_features as pixel_features
+from .synthetic import synthetic_digits as synthetic_digits
 from .task import Task as Task
 from .unipen import read_unipen as read_unipen
