@@ -1,22 +1,121 @@
 """Codes made of codes."""
 
+import contextlib
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
 
 from .._support.checks import show, whole
 from .choices import one_of
-from .code import Code, Steps
+from .code import Choice, Code, Steps
+from .fields import converters
 from .integers import elias_omega
-from .language import language, named
+from .language import itself, language, named
 from .numbers import from_zero
+from .walk import check_is_code, code_name
 
 T = TypeVar("T")
 
+#: A code, or a function of no arguments that gives one when it is needed, for recursion.
+Lazy: TypeAlias = Code[T] | Callable[[], Code[T]]
 
-def repeat(code: Code[Any], n: int) -> Code[Any]:
-    """`n` values, one after another."""
-    n = whole(n, "n")
+
+def repeat(code: Lazy[Any], n: int) -> Code[Any]:
+    """`n` values, one after another, as a list.
+
+    An integer, prefix or categorical code gives a NumPy array instead. A long array is a
+    *block*, which a compiled kernel writes. A block may add 2 bits to a message, and an
+    arithmetic-coded one another 0.01% plus 64 bits.
+
+    Examples
+    --------
+    >>> from mdlkit import flag
+    >>> repeat(flag(), 3).decode("101")
+    [True, False, True]
+    """
+    code, n = _as_code(code, "code"), whole(n, "n")
     return code._repeated(n) or _Repeat(code, n)
+
+
+def list_of(code: Lazy[T], length: Code[int] | None = None) -> Code[list[T]]:
+    """A list of any length: first the length, and then the items.
+
+    `length` is the code of the length, by default ``from_zero(elias_omega())``. A set is sent
+    as a list, in the order of its items' codewords.
+
+    Examples
+    --------
+    >>> list_of(one_of("ab")).encode(["b", "a"])
+    frozenbitarray('11010')
+    """
+    return _ListOf(_as_code(code, "code"), None if length is None else _as_code(length, "length"))
+
+
+def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
+    """An instance of `cls`, field by field in the order given.
+
+    `cls` is a dataclass, a named tuple, `dict`, or any class whose constructor takes its
+    attributes by name. A field annotated as a tuple, list, set or frozenset decodes as one.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass
+    ... class Word:
+    ...     letters: tuple[str, ...]
+    ...     size: int
+    >>> code = record(Word, letters=list_of(one_of("ab")), size=one_of(range(8, 16)))
+    >>> code.decode(code.encode(Word(("a", "b"), 12)))
+    Word(letters=('a', 'b'), size=12)
+    """
+    if not isinstance(cls, type):
+        raise TypeError(f"record needs a class, not {show(cls)}")
+    fields = [_as_code(code, name) for name, code in codes.items()]
+    names = tuple(codes)
+    return _Record(cls, tuple(zip(names, fields, converters(cls, names), strict=True)))
+
+
+def union(*codes: Lazy[Any], weights: Iterable[float] | None = None) -> Code[Any]:
+    """A value of one of several codes: first which, and then the value.
+
+    The codes are equally likely, or in proportion to `weights`. A value goes to the `record`
+    of its class, or else to the first code that has it.
+
+    Examples
+    --------
+    >>> from collections import namedtuple
+    >>> Not = namedtuple("Not", "operand")
+    >>> def formula():
+    ...     return union(one_of("pq"), record(Not, operand=formula))
+    >>> formula().codelength(Not(Not("q")))
+    4.0
+    """
+    if not codes:
+        raise ValueError("union needs at least one code")
+    options = tuple(_as_code(code, "each argument of union") for code in codes)
+    return _Union(options, one_of(range(len(options)), weights), weights is not None)
+
+
+def _as_code(code: Any, name: str) -> Code[Any]:
+    if callable(code) and not isinstance(code, Code | type):
+        return _later(code)
+    check_is_code(code, name)
+    return code  # type: ignore[no-any-return]
+
+
+@language
+def _later(make: Callable[[], Code[T]]) -> Steps[T]:
+    return (yield make(), itself)  # type: ignore[no-any-return]
+
+
+def _items(x: Any) -> Any:
+    if isinstance(x, Mapping) or not (hasattr(x, "__len__") and hasattr(x, "__getitem__")):
+        raise ValueError(f"{show(x)} is not a sequence")
+    # A Series is indexed by label, and a string is compared as a whole.
+    return x if isinstance(x, list | tuple | np.ndarray) else list(x)
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,40 +128,101 @@ class _Repeat(Code[list[Any]]):
         return self.n * max(self.code._size, 1)
 
     def _member(self, x: Any) -> Any:
-        if len(x) != self.n:
-            raise ValueError(f"expected {self.n} values, not {len(x)}")
-        return x
+        if len(items := _items(x)) != self.n:
+            raise ValueError(f"expected {self.n:,} values, not {len(items):,}")
+        return items
 
     def _steps(self) -> Steps[list[Any]]:
-        items = []
+        code, items = self.code, []
         for i in range(self.n):
-            items.append((yield self.code, i))
+            items.append((yield code, i))
         return items
 
     def __repr__(self) -> str:
         return f"repeat({self.code!r}, {show(self.n)})"
 
 
-@language
-def list_of(code: Code[T]) -> Steps[list[T]]:
-    """A list of any length: the length in Elias omega, and then the items."""
-    n = yield from_zero(elias_omega()), named("length", len)
-    items = yield repeat(code, n), lambda items: items
-    return list(items.tolist() if hasattr(items, "tolist") else items)
+_LENGTH = named("length", len)
 
 
-@language
-def record(cls: type[T], /, **codes: Code[Any]) -> Steps[T]:
-    """An instance of `cls`, field by field."""
-    fields = {}
-    for name, code in codes.items():
-        fields[name] = yield code, name
-    return cls(**fields)
+@dataclass(frozen=True, repr=False)
+class _ListOf(Code[list[T]]):
+    code: Code[T]
+    length: Code[int] | None
+
+    def _member(self, x: Any) -> Any:
+        return sorted(x, key=self.code.encode) if isinstance(x, set | frozenset) else _items(x)
+
+    def _steps(self) -> Steps[list[T]]:
+        n = yield self.length or from_zero(elias_omega()), _LENGTH
+        items = yield repeat(self.code, n), itself
+        return items.tolist() if isinstance(items, np.ndarray) else items  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        length = "" if self.length is None else f", length={self.length!r}"
+        return f"list_of({self.code!r}{length})"
 
 
-@language
-def union(*records: Any) -> Steps[Any]:
-    """One of several records."""
-    by_class = {code._call[1][0]: code for code in records}
-    cls = yield one_of(by_class), type
-    return (yield by_class[cls], lambda x: x)
+@dataclass(frozen=True, repr=False)
+class _Record(Code[T]):
+    cls: type[T]
+    #: Each field's name, its code, and what turns a decoded list into the annotated type.
+    fields: tuple[tuple[str, Code[Any], Callable[[Any], Any] | None], ...]
+
+    @cached_property
+    def _size(self) -> int:
+        return 1 + sum(code._size for _, code, _ in self.fields)
+
+    @property
+    def _name(self) -> str:
+        return self.cls.__name__
+
+    def _member(self, x: Any) -> Any:
+        if not isinstance(x, self.cls):
+            raise ValueError(f"{show(x)} is not a {self._name}")
+        return x
+
+    def _steps(self) -> Steps[T]:
+        values = {}
+        for name, code, convert in self.fields:
+            value = yield code, name
+            values[name] = value if convert is None else convert(value)
+        return self.cls(**values)
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={code!r}" for name, code, _ in self.fields)
+        return f"record({', '.join([self._name, *fields])})"
+
+
+@dataclass(frozen=True, repr=False)
+class _Union(Code[Any]):
+    codes: tuple[Code[Any], ...]
+    which: Choice[int]
+    weighted: bool
+
+    def _steps(self) -> Steps[Any]:
+        index = yield self.which, self.kind
+        return (yield self.codes[index], itself)
+
+    def kind(self, x: Any) -> int:
+        """The index of the code that sends `x`."""
+        codes: Any = self.codes
+        fitting = [i for i, code in enumerate(codes) if getattr(code, "cls", None) is type(x)]
+        if not fitting:
+            for i, code in enumerate(codes):
+                with contextlib.suppress(TypeError, ValueError):
+                    if not isinstance(code, _Record):
+                        code._member(x)
+                        fitting.append(i)
+        # Only codes that look alike from outside need a walk through the whole value.
+        for i in fitting[:-1]:
+            with contextlib.suppress(ValueError):
+                codes[i].codelength(x)
+                return i
+        if not fitting:
+            raise ValueError(f"it is in none of {', '.join(map(code_name, codes))}")
+        return fitting[-1]
+
+    def __repr__(self) -> str:
+        weights = [f"weights={show(self.which._weights)}"] if self.weighted else []  # type: ignore[attr-defined]
+        return f"union({', '.join([*map(repr, self.codes), *weights])})"

@@ -55,6 +55,11 @@ def named(name: str, part: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return labelled
 
 
+def itself(x: T) -> T:
+    """The part that is the whole value."""
+    return x
+
+
 class _Language(Code[T]):
     """A call of a language. It is made once for each node of a value, so it is kept light."""
 

@@ -6,7 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from .._support.checks import Array
-from ..codes.code import Code
+from ..codes.choices import one_of
+from ..codes.code import Code, Steps
+from ..codes.enumerative import subset
+from ..codes.language import itself, language, named
 
 
 @dataclass(frozen=True)
@@ -42,3 +45,10 @@ class Description:
     @cached_property
     def predictions(self) -> Array:
         return self.shortcut[1] if self.shortcut else self.apply(self.hypothesis)
+
+
+@language
+def some_of(n: int) -> Steps[tuple[int, ...]]:
+    """Some of ``range(n)``, at least one: how many, and then which."""
+    count = yield one_of(range(1, n + 1)), named("count", len)
+    return (yield subset(n, count), itself)  # type: ignore[no-any-return]

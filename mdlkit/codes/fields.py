@@ -1,0 +1,61 @@
+"""What `record` reads from a class: the fields that it needs, and the containers that they hold."""
+
+import inspect
+import types
+import typing
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+
+@lru_cache(maxsize=1024)
+def converters(cls: type, names: tuple[str, ...]) -> tuple[Callable[[Any], Any] | None, ...]:
+    """For each field, what gives a decoded list its annotated type; None if nothing need."""
+    if not issubclass(cls, dict):
+        try:
+            inspect.signature(cls).bind(**dict.fromkeys(names))
+        except TypeError as error:
+            raise ValueError(
+                f"record({cls.__name__}) needs a code for each field of {cls.__name__} "
+                f"and for no other, but was given {', '.join(names) or 'none'}: {error}"
+            ) from None
+    hints = _annotations(cls)
+    return tuple(_converter(hints.get(name)) for name in names)
+
+
+def _annotations(cls: type) -> dict[str, Any]:
+    # A recursive class names classes that are local, or not defined yet. They are no containers.
+    unknown: dict[str, Any] = {}
+    while True:
+        try:
+            return typing.get_type_hints(cls, localns=unknown)
+        except NameError as error:
+            if error.name is None or error.name in unknown:
+                return {}
+            unknown[error.name] = Any
+        except (AttributeError, SyntaxError, TypeError):
+            return {}
+
+
+def _converter(hint: Any) -> Callable[[Any], Any] | None:
+    kind, inner = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if kind in (typing.Union, types.UnionType):
+        return next(filter(None, map(_converter, inner)), None)
+    if kind is np.ndarray:
+        return np.asarray
+    if kind not in (tuple, list, set, frozenset):
+        return None
+    return partial(_convert, kind, tuple(_converter(item) for item in inner if item is not ...))
+
+
+def _convert(kind: Any, inner: tuple[Callable[[Any], Any] | None, ...], value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if type(value) not in (list, tuple):
+        return value
+    if any(inner):
+        each = inner if len(inner) == len(value) else inner[:1] * len(value)
+        value = [convert(x) if convert else x for convert, x in zip(each, value, strict=True)]
+    return kind(value)
