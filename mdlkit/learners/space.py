@@ -96,8 +96,12 @@ class Space:
 
     def reaches(self, a: Array, b: Array) -> Array:
         """The reach from each point of `a` to its partner in `b`, to the bit as a tree has it."""
-        gaps = np.minimum(np.abs(a - b), self.caps)
-        return np.cumsum(gaps * gaps if self.squared else gaps, axis=1)[:, -1].copy()
+        total = np.zeros(np.broadcast_shapes(a.shape, b.shape)[:-1])
+        for j, cap in enumerate(self.caps):
+            gaps = a[..., j] - b[..., j]
+            np.minimum(np.abs(gaps, out=gaps), cap, out=gaps)
+            total += np.square(gaps, out=gaps) if self.squared else gaps
+        return total
 
     def distances(self, reaches: Array) -> Array:
         """Reaches as distances, in the units of the widest column."""

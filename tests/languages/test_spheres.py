@@ -14,7 +14,7 @@ def test_laws(rows, classes):
 
 def test_every_cover_is_in_the_language_once():
     # Each row is no centre, or has 2 boundaries and 2 labels; there are 3 defaults.
-    assert len(set(sphere_cover(3, 3).enumerate())) == 3 * 5**3
+    assert len(set(sphere_cover(3, 3).enumerate(14))) == 3 * 5**3
 
 
 def test_length_and_pinned_bits():
