@@ -15,6 +15,9 @@ D = TypeVar("D")
 J = TypeVar("J")
 R = TypeVar("R")
 
+#: The seconds of work before a progress bar appears.
+PATIENCE = 1
+
 
 class Workers(Generic[D]):
     """A context in which `map` runs ``function(data, job)`` for each job.
@@ -55,7 +58,14 @@ class Workers(Generic[D]):
     def __enter__(self) -> Self:
         self._run = self._start()
         self._bar = self._stack.enter_context(
-            tqdm(total=0, desc=self._title, disable=self._hidden, delay=1, leave=False, unit="job")
+            tqdm(
+                total=0,
+                desc=self._title,
+                disable=self._hidden,
+                delay=PATIENCE,
+                leave=False,
+                unit="job",
+            )
         )
         return self
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..._support.checks import Array, show
 from ..._support.report import counted, listed
+from .dates import as_dates
 from .numbers import BLANK, NO_NUMBER, decimal_mark, number, without_unit
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
@@ -22,6 +23,7 @@ class Typist:
     """Types the columns of one table, and adds to `notes` what the user might not expect."""
 
     decimal: str | None
+    date_format: str | None
     missing: Collection[str]
     notes: list[str]
 
@@ -132,10 +134,8 @@ class Typist:
 
     def _dates(self, text: pd.Series) -> pd.Series | None:
         cells = [cell for cell in text.cat.categories if cell not in NO_NUMBER]
-        if cells and all(re.match(r"\d{4}[-/]\d\d[-/]\d\d", cell) for cell in cells):
-            dates = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
-            if not dates.hasnans:
-                return _lookup(text, pd.Series(dates.tz_localize(None), cells))
+        if (dates := as_dates(cells, text.name, self.date_format)) is not None:
+            return _lookup(text, dates)
         if len(cells) > max(20, len(text) / 2):
             self.notes.append(
                 f"Column {text.name!r} is read as text, with {len(cells):,} different values "

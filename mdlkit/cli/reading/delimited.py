@@ -130,9 +130,9 @@ def _verbatim_columns(layout: Layout, width: int, decimal: str, options: Options
 
 
 def _blank_rows(cells: pd.DataFrame) -> pd.Index:
-    for j in sorted(cells, key=lambda j: cells[j].dtype == object):
+    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):
         column = cells[j]
-        spaces = [] if column.dtype != object else column.dropna().unique()
+        spaces = [] if column.dtype.kind != "O" else column.dropna().unique()
         cells = cells[column.isna() | column.isin([s for s in spaces if not str(s).strip()])]
         if cells.empty:
             break
@@ -157,7 +157,7 @@ def _check_widths(text: TextIO, separator: str, width: int, start: int, skipped:
 
 def _check_quotes(cells: pd.DataFrame, separator: str) -> None:
     """Refuse a cell that has swallowed whole rows, as it does between two stray quotes."""
-    for j in cells.select_dtypes(object):
+    for j in (j for j in cells if cells[j].dtype.kind == "O"):
         for cell in cells[j].dropna().unique():
             lines = str(cell).split("\n")
             if len(lines) > 1 and separator != " " and cell.count(separator) >= cells.shape[1] - 1:

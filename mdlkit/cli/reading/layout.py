@@ -45,14 +45,15 @@ def find_separator(lines: list[str]) -> str:
             rows = [row for row in rows if len(row) == width]
             cells = [cell for row in rows[-20:] for cell in row]
             regular[separator] = len(rows)
-            tidy[separator] = sum(_is_whole_cell(cell, separator) for cell in cells) / len(cells)
+            tidy[separator] = sum(_tidiness(cell, separator) for cell in cells) / len(cells)
     if not regular:
         raise ValueError(
             "found only one column, and need features and a target; "
             "if the file has more, give --separator"
         )
     likely = [s for s in regular if regular[s] >= 0.8 * max(regular.values()) - 1]
-    if "\t" in likely and " " in likely and regular["\t"] >= regular[" "] - 3:
+    # Spaces also occur inside cells, and a tab is a space too.
+    if " " in likely and (regular[" "] < max(regular.values()) or "\t" in likely):
         likely.remove(" ")
     return max(likely, key=lambda separator: (tidy[separator], regular[separator]))
 
@@ -79,6 +80,7 @@ def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str
         elif _is_header(at, names, body, named) if header is None else header:
             if not rows:
                 raise ValueError("the table has a header but no rows")
+            _check_no_units(rows, width)
             return Layout(names, rows, titles)
         else:
             return Layout(None, {at: row, **rows}, titles)
@@ -98,12 +100,13 @@ def _width(rows: Iterable[Row]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _is_whole_cell(cell: str, separator: str) -> bool:
-    """Whether a cell shows no sign of being several, cut at the wrong places."""
+def _tidiness(cell: str, separator: str) -> int:
+    """1 for a cell that looks whole, and less for one that looks like several."""
     if is_number(cell):
-        return True
-    several = len(parts := cell.split()) > 1 and any(map(is_number, parts[:-1]))
-    return not several and not any(other in cell for other in "\t;,|" if other != separator)
+        return 1
+    if any(other in cell for other in "\t;,|" if other != separator):
+        return -1
+    return 0 if any(map(is_number, cell.split()[:-1])) else 1
 
 
 def _as_names(row: Row, width: int) -> Row | None:
@@ -145,7 +148,8 @@ def _is_header(at: int, row: Row, body: list[Row], named: Collection[str]) -> bo
     if any(alone and cell.casefold() in wanted for alone, cell in zip(unique, row, strict=True)):
         return True
     if words:
-        return words >= numbers or (unique[-1] and _ascending(row)) or _ambiguous(at, row)
+        years = not seen and unique[-1] and _ascending(row)
+        return words + new > numbers + seen or years or _ambiguous(at, row)
     if numbers:
         # Names can be numbers: 0, 1, 2 as pandas writes them, or years, or wavelengths.
         if seen or not any(unique) or not _evenly_spaced(row, least=2 if new else 3):
@@ -154,6 +158,20 @@ def _is_header(at: int, row: Row, body: list[Row], named: Collection[str]) -> bo
     if not seen or (unique[-1] and new >= seen):
         return True
     return bool(new and unique[-1] and len(set(row)) == len(row)) and _ambiguous(at, row)
+
+
+def _check_no_units(rows: dict[int, Row], width: int) -> None:
+    """Refuse a row without numbers between the header and rows that are mostly numbers."""
+    (at, row), *others = rows.items()
+    body = [other for _, other in others if len(other) == width]
+    if len(body) > 2 and not any(map(is_number, row)):
+        dashes = ["unit" if cell == "-" else cell for cell in row]
+        words, _, seen, _ = _evidence(dashes, body)
+        if words > seen:
+            raise ValueError(
+                f"row {at}, {show(row)}, looks like units or a second header; "
+                f"leave it out with --skip-rows {at}"
+            )
 
 
 def _evidence(row: Row, body: list[Row]) -> tuple[int, int, int, int]:

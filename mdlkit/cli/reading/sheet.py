@@ -26,6 +26,7 @@ class Options:
     skip_rows: Sequence[int]
     separator: str | None
     decimal: str | None
+    date_format: str | None
     missing: Sequence[str]
     encoding: str
     sheet: str | None

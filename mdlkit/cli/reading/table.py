@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +103,7 @@ def read_table(
     skip_rows: Sequence[int] = (),
     separator: str | None = None,
     decimal: str | None = None,
+    date_format: str | None = None,
     missing: str | Sequence[str] = (),
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
@@ -124,6 +125,8 @@ def read_table(
     header, separator, decimal : optional
         Whether a row names the columns, what separates cells (a space stands for any run of
         spaces and tabs), and the decimal mark. By default the first rows of the file decide.
+    date_format : str, optional
+        As for `datetime.strptime`. Needed where the day and the month could be swapped.
     skip_rows : sequence of int
         Rows to leave out, numbered from the top of the file as in a spreadsheet.
     missing : str or sequence of str
@@ -152,7 +155,17 @@ def read_table(
         raise ValueError(f"separator must be one character, not {show(separator)}")
     drop, categorical, missing = map(_several, (drop, categorical, missing))
     options = Options(
-        target, drop, categorical, header, skip_rows, separator, decimal, missing, encoding, sheet
+        target,
+        drop,
+        categorical,
+        header,
+        skip_rows,
+        separator,
+        decimal,
+        date_format,
+        missing,
+        encoding,
+        sheet,
     )
     try:
         return _interpret(os.fspath(path), read_sheet(Path(path), options), options)
@@ -196,7 +209,7 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
         raise ValueError(f"--drop names the target, {names[target]!r}; choose another --target")
     names = [n if names.index(n) == j else f"{n} (column {j + 1})" for j, n in enumerate(names)]
 
-    typist = Typist(sheet.decimal, options.missing, notes)
+    typist = Typist(sheet.decimal, options.date_format, options.missing, notes)
     y = typist.target(cells[target].rename(names[target]), target in nominal)
     features = {
         j: typist.feature(cells[j].rename(names[j]), j in nominal)
@@ -205,7 +218,7 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     }
     if not features:
         raise ValueError("no column is left for features; if the file has more, give --separator")
-    quiet = Typist(sheet.decimal, options.missing, [])
+    quiet = replace(typist, notes=[])
     others = {j: quiet.feature(cells[j].rename(names[j]), categorical=True) for j in dropped}
     if dropped:
         notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")

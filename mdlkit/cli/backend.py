@@ -1,0 +1,32 @@
+"""Where the jobs run: on this machine's cores, or on a dask cluster."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from joblib import parallel_config
+
+from .extras import require
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def backend(arguments: Namespace) -> Iterator[int | None]:
+    """Connect to `--scheduler`, if it is given, and yield the value for `n_jobs`."""
+    address = arguments.scheduler
+    if address is None:
+        yield arguments.jobs
+        return
+    distributed = require("distributed", "dask", "--scheduler")
+    try:
+        if not address.strip():  # dask would start a cluster of its own
+            raise ValueError("the address is empty")
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ValueError(f"--scheduler: cannot connect to {address!r}: {error}") from error
+    with client, parallel_config(backend="dask", client=client):
+        try:
+            yield None
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise OSError(f"the cluster at {address} could not finish a job: {error}") from error

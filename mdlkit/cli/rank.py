@@ -1,0 +1,51 @@
+"""``mdlkit rank``."""
+
+from argparse import Namespace
+from typing import Any
+
+from .backend import backend
+from .inputs import read_problem
+from .learners import named_learners
+from .output import check_plot, publish
+
+
+def run(arguments: Namespace) -> None:
+    """Rank the representations by the chosen method."""
+    if arguments.as_published and arguments.method != "acr":
+        raise ValueError("--as-published goes with --method acr")
+    if arguments.groups is not None and arguments.method == "acr":
+        raise ValueError("--groups needs a method that holds rows out: prequential, cv or holdout")
+    check_plot(arguments)
+    regression = arguments.precision is not None
+    learners = named_learners(arguments.learner or ["cart" if regression else "id3"], regression)
+    with backend(arguments) as n_jobs:
+        problem = read_problem(arguments)
+        optional = {
+            "alpha": arguments.alpha,
+            "groups": problem.groups,
+            "precision": arguments.precision,
+        }
+        ranking = _rank(
+            arguments,
+            problem.representations,
+            problem.y,
+            learners if len(learners) > 1 else next(iter(learners.values())),
+            rng=arguments.seed,
+            n_jobs=n_jobs,
+            **{name: value for name, value in optional.items() if value is not None},
+        )
+    publish(arguments, problem.read, ranking)
+
+
+def _rank(arguments: Namespace, *data: Any, **options: Any) -> Any:
+    if arguments.method == "prequential":
+        from ..applications.rank import rank_representations
+
+        return rank_representations(*data, **options)
+    if arguments.method == "acr":
+        from ..applications.acr import acr
+
+        return acr(*data, as_published=arguments.as_published, **options)
+    from ..applications.accuracy import rank_by_accuracy
+
+    return rank_by_accuracy(*data, method=arguments.method, **options)

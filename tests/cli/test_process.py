@@ -1,0 +1,70 @@
+"""The command line as a process: what it loads, and how it ends."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups")
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "allowed"), [("--help", set()), ("kraft --lengths 1 2", {"numpy"})]
+)
+def test_nothing_heavy_is_imported_before_it_is_needed(arguments, allowed):
+    command = [sys.executable, "-X", "importtime", "-m", "mdlkit", *arguments.split()]
+    done = subprocess.run(command, check=True, **PIPES)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert loaded & {"numpy", "pandas", "numba", "sklearn", "scipy", "sympy"} == allowed
+
+
+@posix
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "mdlkit", "kraft", "--lengths", "1"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+ENDLESS = """
+import operator, numba
+from mdlkit._support.parallel import Workers
+from mdlkit.cli.process import run_as_program
+
+@numba.njit("int64(int64)", nogil=True)
+def endless(n):
+    while n:
+        n = n % 7 + 1
+    return n
+
+def command():
+    with Workers(1, n_jobs=2, progress=False, title="", prefer="processes") as workers:
+        workers.map(operator.add, range(4))
+        print("started", flush=True)
+        endless(1)
+
+run_as_program(command)
+"""
+
+
+@posix
+@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["alone", "terminal"])
+def test_an_interrupt_ends_a_compiled_loop_and_the_workers(send):
+    with subprocess.Popen([sys.executable, "-c", ENDLESS], process_group=0, **PIPES) as process:
+        try:
+            assert process.stdout.readline() == "started\n"
+            assert len(psutil.Process(process.pid).children()) >= 2
+            time.sleep(0.2)
+            send(process.pid, signal.SIGINT)
+            # The workers share these pipes, which therefore close only when all have gone.
+            assert process.communicate(timeout=200) == ("", "")
+        finally:
+            process.kill()
+    assert process.returncode == 130

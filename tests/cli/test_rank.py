@@ -1,0 +1,182 @@
+"""``mdlkit rank``, on tasks and on awkward data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mdlkit import rank_representations, tasks
+from mdlkit.cli.arguments import TASKS
+from mdlkit.cli.learners import CLASSIFIERS, REGRESSORS, named_learners
+
+VIEWS = ("t.csv", "--columns", "good=signal", "--columns", "bad=noise")
+
+
+def save(frame, name="t.csv"):
+    frame.to_csv(name, index=False)
+    return name
+
+
+def test_a_task_gives_what_the_function_gives(mdlkit):
+    task = tasks.clumps()
+    expected = rank_representations(task.representations, task.y, rng=0).to_dict()
+    printed = mdlkit.json("rank", "two-clumps")
+    assert next(iter(printed)) == "read"
+    assert printed == {"read": printed["read"], **expected}
+    assert printed["best"] == "edge"
+    assert mdlkit.json("rank", "two-clumps", "--seed", 1)["bits"] != printed["bits"]
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_task(mdlkit, task):
+    assert len(mdlkit.json("rank", task)["order"]) >= 2
+
+
+@pytest.mark.parametrize("method", ["prequential", "acr", "cv", "holdout"])
+def test_every_method_on_files(mdlkit, files, method):
+    report = mdlkit.text("rank", files[0], "--method", method, files[1], "--target", "Y")
+    assert report.startswith("Read good.csv: 200 rows, 2 columns. The target 'y' has 2 classes")
+    assert "good is best" in report
+
+
+def test_columns_give_what_files_give_on_any_number_of_cores(mdlkit, files, frame):
+    save(frame)
+    alone = mdlkit.json("rank", *files, "--jobs", 1)["bits"]
+    assert mdlkit.json("rank", *VIEWS, "--jobs", 2)["bits"] == alone
+
+
+@pytest.mark.parametrize("learner", ["cart", "knn", "logistic", "pt1"])
+def test_acr_prices_the_named_learners(mdlkit, files, learner):
+    printed = mdlkit.json("rank", *files, "--method=acr", "--as-published", "--learner", learner)
+    assert printed["order"] == ["good", "bad"]
+
+
+def test_learner_and_representation_together(mdlkit, files):
+    printed = mdlkit.json("rank", *files, "--learner", "id3,knn", "--learner", "cart")
+    assert {name.split()[0] for name in printed["order"][:3]} == {"good"}
+    assert len(printed["order"]) == 6
+
+
+def test_groups_keep_a_writer_from_training_its_own_model(mdlkit, frame):
+    frame["writer"] = np.arange(200) // 10
+    frame["hand"] = frame["writer"].map("hand {}".format)
+    frame["y"] = np.random.default_rng(1).permutation(20)[frame["writer"]] % 2
+    arguments = ("rank", save(frame), "--columns", "hand=hand", "--method", "cv", "--target", "y")
+    assert mdlkit.json(*arguments)["loss"]["hand"] == 0
+    assert mdlkit.json(*arguments, "--groups", "writer")["loss"]["hand"] > 0.4
+
+
+def test_a_float_target_points_to_regression(mdlkit, frame):
+    save(frame.assign(y=frame["signal"] * 3))
+    assert "regression use --precision" in mdlkit.refusal("rank", *VIEWS)
+    assert mdlkit.json("rank", *VIEWS, "--precision", 0.01)["best"] == "good"
+
+
+@pytest.mark.parametrize("labels", [(1, 2), (-1, 1), ("NA", "None"), (False, True), (2, 10)])
+def test_the_spelling_of_labels_does_not_matter(mdlkit, files, frame, labels):
+    save(frame.assign(y=np.array(labels)[frame["y"]]))
+    assert mdlkit.json("rank", *VIEWS)["bits"] == mdlkit.json("rank", *files)["bits"]
+
+
+def test_rows_sorted_by_label_beside_an_id(mdlkit, frame):
+    frame = frame.sort_values("y")
+    frame.insert(0, "id", range(200))
+    save(frame[["id", "signal", "y"]], "good.csv")
+    save(frame[["id", "noise", "y"]], "bad.csv")
+    printed = mdlkit.json("rank", "good.csv", "bad.csv")
+    assert printed["best"] == "good"
+    assert printed["bits"]["bad"] > 0.95 * printed["baseline_bits"]
+
+
+@pytest.mark.parametrize("learner", CLASSIFIERS)
+def test_a_text_id_wins_nothing(mdlkit, frame, learner):
+    save(frame.assign(noise=[f"row {i}" for i in range(200)]))
+    printed = mdlkit.json("rank", *VIEWS, "--learner", learner, "--only", "bad")
+    assert printed["bits"]["bad"] > 0.95 * printed["baseline_bits"]
+
+
+AWKWARD = {
+    "300 classes": lambda f: pd.concat([f] * 3).assign(y=np.arange(600) % 300),
+    "a class with one row": lambda f: f.assign(y=[2, *f["y"][1:]]),
+    "one class": lambda f: f.assign(y=1),
+    "three rows": lambda f: f.iloc[1:4],
+    "missing cells": lambda f: f.assign(signal=f["signal"].where(f["noise"] > 0), noise=np.nan),
+    "the same rows with different labels": lambda f: f.assign(signal=1.0, noise=1),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_data_has_a_result(mdlkit, frame, case):
+    save(AWKWARD[case](frame))
+    printed = mdlkit.json("rank", *VIEWS, "--learner", "id3,pt1,cart,knn,logistic")
+    assert all(bits > 0 or case == "one class" for bits in printed["bits"].values())
+
+
+@pytest.mark.parametrize(
+    ("name", "regression"),
+    [(name, False) for name in CLASSIFIERS] + [(name, True) for name in REGRESSORS],
+)
+def test_a_named_learner_fits_one_row_and_predicts_unseen_values(name, regression):
+    X = pd.DataFrame({"a": [np.nan, 1e300, 2], "b": ["u", "v", None], "c": pd.Timestamp(0)})
+    model = named_learners([name], regression)[name].fit(X[:1], [1])
+    assert model.predict(X).tolist() == [1, 1, 1]
+
+
+def test_preprocessing_is_fitted_on_the_training_rows_alone():
+    X = pd.DataFrame({"a": [0.0, 2.0, 101.0], "b": pd.Categorical(["u", "u", "v"])})
+    encoder = named_learners(["knn"])["knn"].fit(X[:2], [0, 1])[0]
+    assert encoder.transform(X).tolist() == [[-1, 1], [1, 1], [100, 0]]
+
+
+def test_files_that_do_not_line_up(mdlkit, files, frame):
+    frame.loc[[41, 77], "y"] ^= 1
+    message = mdlkit.refusal("rank", files[0], save(frame))
+    assert all(part in message for part in ("data row 42", "good.csv (line 43)", "t.csv"))
+    message = mdlkit.refusal("rank", files[0], save(frame[:20]))
+    assert "good.csv has 200 rows and t.csv has 20" in message
+
+
+def test_identifiers_show_a_shuffle_within_a_class(mdlkit, frame):
+    frame = frame.sort_values("y").assign(id=range(200))[["id", "signal", "y"]]
+    swapped = frame.iloc[[0, 2, 1, *range(3, 200)]]
+    message = mdlkit.refusal("rank", save(frame, "a.csv"), save(swapped, "b.csv"))
+    assert "'id' first differs in data row 2" in message
+
+
+def test_files_of_one_name_stay_apart(mdlkit, frame, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        save(frame, f"{folder}/t.csv")
+    assert sorted(mdlkit.json("rank", "a/t.csv", "b/t.csv")["order"]) == ["a/t", "b/t"]
+    assert sorted(mdlkit.json("rank", "a/t.csv", "a/t.csv")["order"]) == ["t (1)", "t (2)"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "required"),
+        ("two-clump", "no such file or task"),
+        ("t.csv absent.csv", "absent.csv: No such file"),
+        (". t.csv", "directory"),
+        ("two-clumps --target y", "applies to files"),
+        ("two-clumps --lerner id3", "unrecognized arguments: --lerner"),
+        ("two-clumps --learner svm", "'svm' is unknown"),
+        ("two-clumps --jobs 0", "--jobs"),
+        ("two-clumps --seed -1", "--seed"),
+        ("two-clumps --alpha 2", "alpha"),
+        ("two-clumps --as-published", "--method acr"),
+        ("two-clumps --only edges", "'pixel' and 'edge'"),
+        ("two-clumps --groups writer", "only handwriting"),
+        ("t.csv --groups noise --method acr", "--groups needs"),
+        ("t.csv --columns a", "NAME=a,b,c"),
+        ("t.csv --columns a=signal,y", "holds the target"),
+        ("t.csv --columns a=signal --columns a=noise", "two representations"),
+        ("t.csv --columns a=sginal", "'sginal'"),
+        ("t.csv t.csv --columns a=signal", "one file"),
+        ("t.csv --target colour --precision 1", "needs numbers"),
+        ("t.csv --precision 1 --learner id3", "with --precision"),
+        ("t.csv --scheduler=", "empty"),
+    ],
+)
+def test_a_mistake_gives_one_line(mdlkit, frame, arguments, message):
+    save(frame)
+    assert message in mdlkit.refusal("rank", *arguments.split())
