@@ -4,9 +4,9 @@ import contextlib
 import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, islice, pairwise
+from random import Random
 from typing import Any, TypeVar
 
-import numpy as np
 from bitarray import bitarray, frozenbitarray
 
 from ._support.checks import show, whole
@@ -170,19 +170,19 @@ def values(draw: st.DrawFn, code: Code[T]) -> T:
     """
     # Hypothesis makes the first choices. Long values would overrun it, so chance makes the rest.
     guided = draw(st.integers(0, 12))
-    random = np.random.default_rng(draw(st.integers(0, 2**32)))
+    random = Random(seed := draw(st.integers(0, 2**32)))
 
     def choose(choice: Any) -> Any:
         nonlocal guided
         guided -= 1
         if guided >= 0 and choice.total < 2**128:
             return choice.find(draw(st.integers(0, int(choice.total) - 1)))[0]
-        return choice.find(prior.random_slot(random, choice.total))[0]
+        return choice.find(random.randrange(int(choice.total)))[0]
 
     try:
         return build(code, choose, _DRAW_LIMIT + 8 * code._size, blocks=False)
     except DecodeError:
-        return prior.sample(code, random, None, _DRAW_LIMIT)
+        return prior.sample(code, seed, None, _DRAW_LIMIT)
 
 
 def codewords(code: Code[Any]) -> st.SearchStrategy[frozenbitarray]:

@@ -3,13 +3,15 @@
 import math
 import operator
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from numbers import Rational
 from typing import Any, TypeVar
+
+import numpy as np
 
 from .._support.checks import show
 from .code import Choice, Ranked, bits_for
@@ -26,43 +28,48 @@ def flag(p: float | Fraction = 0.5) -> Choice[bool]:
     >>> flag().encode(True), flag(0.125).codelength(True)
     (frozenbitarray('1'), 3.0)
     """
-    chance = _exact(p, "p")
-    if chance > 1:
+    true, total = _ratio(p, "p")
+    if true > total:
         raise ValueError(f"p must be between 0 and 1, not {show(p)}")
-    call = "flag()" if chance == 0.5 else f"flag({show(p)})"
-    return Weighted((False, True), integer_weights([1 - chance, chance]), call)
+    return _Flag(p, total - true, true)
 
 
 def one_of(options: Iterable[T], weights: Iterable[float] | None = None) -> Choice[T]:
     """One of some distinct, hashable options: equally likely, or in proportion to `weights`.
 
-    A `range` of any size costs no memory.
+    A `range` of any size costs no memory. Of a mapping, the keys are the options.
 
     Examples
     --------
     >>> one_of("abcd").codelength("c"), one_of("abc", [2, 1, 1]).codelength("a")
     (2.0, 1.0)
     """
-    if isinstance(options, set | frozenset):
-        raise TypeError("options must have a fixed order, which a set lacks; sort them")
-    if weights is not None:
-        options = tuple(options)
-        if isinstance(weights, Mapping):
-            weights = [weights.get(option, 0) for option in options]
-        return Weighted(options, integer_weights(weights))
-    if isinstance(options, range) and options:
-        return _Integers(options)  # type: ignore[return-value]
-    return _Equal(tuple(options))
+    if type(options) is not tuple:
+        if type(options) is range and options and weights is None:
+            return _Integers(options)  # type: ignore[return-value]
+        if isinstance(options, set | frozenset):
+            raise TypeError("options must have a fixed order, which a set lacks; sort them")
+        options = tuple(options.tolist() if hasattr(options, "tolist") else options)
+    if weights is None:
+        return _Equal(options)
+    if isinstance(weights, Mapping):
+        if weights.keys() != set(options):
+            odd = next(x for x in (*options, *weights) if (x in weights) != (x in options))
+            raise ValueError(
+                f"options and weights must have the same keys, but {show(odd)} differs"
+            )
+        weights = [weights[option] for option in options]
+    return Weighted(options, integer_weights(weights))
 
 
 def integer_weights(weights: Iterable[Any], name: str = "weights") -> tuple[int, ...]:
     """The smallest integers in exactly the given proportions, the same on every machine."""
-    exact = [_exact(weight, name) for weight in weights]
-    scale = math.lcm(*(weight.denominator for weight in exact))
-    scaled = [weight.numerator * (scale // weight.denominator) for weight in exact]
+    ratios = [_ratio(weight, name) for weight in weights]
+    scale = math.lcm(*[below for _, below in ratios])
+    scaled = [above * (scale // below) for above, below in ratios]
     if not (common := math.gcd(*scaled)):
         raise ValueError(f"{name} must not be empty or all zero")
-    return tuple(weight // common for weight in scaled)
+    return tuple([weight // common for weight in scaled])
 
 
 def as_integer(x: Any) -> int:
@@ -70,57 +77,71 @@ def as_integer(x: Any) -> int:
     try:
         return operator.index(x)
     except TypeError:
+        if isinstance(x, np.bool_):
+            return int(x)
         raise ValueError(f"{show(x)} is not an integer") from None
 
 
-def _exact(weight: Any, name: str) -> Fraction:
+def _ratio(weight: Any, name: str) -> tuple[int, int]:
     try:
-        if isinstance(weight, Rational):
-            exact = Fraction(int(weight.numerator), int(weight.denominator))
-        else:
-            exact = Fraction(*weight.as_integer_ratio())
+        if hasattr(weight, "as_integer_ratio"):
+            above, below = weight.as_integer_ratio()
+        else:  # NumPy's integers and sympy's rationals
+            above, below = weight.numerator, weight.denominator
     except AttributeError:
         raise TypeError(f"{name} must be numeric, but holds {show(weight)}") from None
     except (OverflowError, ValueError):
         raise ValueError(f"{name} must be finite, but holds {show(weight)}") from None
-    if exact < 0:
+    if above < 0:
         raise ValueError(f"{name} must not be negative, but holds {show(weight)}")
-    return exact
+    return int(above), int(below)
 
 
 class _Listed(Choice[T]):
-    """A choice among options that are spelled out. Languages make one at every node."""
+    """A choice among options that are spelled out.
 
+    Languages make one at every node, so these classes use slots, which are quicker to fill
+    than a frozen dataclass, and skip the dictionary where scanning is as fast.
+    """
+
+    __slots__ = ("_index", "_options")
     _size = 1
     _is_block = False
+    _name = "one_of"
     least_bits = 0.0
 
     def __init__(self, options: tuple[T, ...]) -> None:
-        self._options = options
+        self._options, count = options, len(options)
         try:
-            self._index = {option: i for i, option in enumerate(options)}
+            self._index = dict(zip(options, range(count), strict=True)) if count > 24 else None
+            distinct = len(self._index or set(options))
         except TypeError as error:
             raise TypeError(f"options must be hashable: {error}") from None
-        if len(self._index) != len(options):
-            twice = next(x for i, x in enumerate(options) if self._index[x] != i)
+        if distinct != count:
+            twice = Counter(options).most_common(1)[0][0]
             raise ValueError(f"options must be distinct, but {show(twice)} is repeated")
-        if not options:
+        if not count:
             raise ValueError("options must not be empty")
 
     def _position(self, x: Any) -> int:
         try:
-            return self._index[x]
-        except (KeyError, TypeError):
+            if self._index:
+                return self._index[x]
+            return self._options.index(x)
+        except (KeyError, TypeError, ValueError):
             raise ValueError(f"{show(x)} is not one of {show(self._options)}") from None
 
-    def __eq__(self, other: object) -> bool:
-        return type(self) is type(other) and vars(self) == vars(other)
+    def __eq__(self, other: Any) -> bool:
+        same = type(self) is type(other) and self._options == other._options
+        return same and getattr(self, "_bounds", None) == getattr(other, "_bounds", None)
 
     def __hash__(self) -> int:
         return hash(self._options)
 
 
 class _Equal(_Listed[T], Ranked[T]):
+    __slots__ = ()
+
     @property
     def total(self) -> int:
         return len(self._options)
@@ -142,18 +163,16 @@ class _Equal(_Listed[T], Ranked[T]):
 
 
 class Weighted(_Listed[T]):
-    """Options with integer weights. `call` is the repr, where a factory has its own."""
+    """Options with integer weights."""
 
-    def __init__(
-        self, options: tuple[T, ...], weights: tuple[int, ...], call: str | None = None
-    ) -> None:
+    __slots__ = ("_bounds", "_weights")
+
+    def __init__(self, options: tuple[T, ...], weights: tuple[int, ...]) -> None:
         super().__init__(options)
         if len(weights) != len(options):
             raise ValueError(f"there are {len(options)} options, but {len(weights)} weights")
         self._weights = weights
         self._bounds = (0, *accumulate(weights))
-        self._costs = [bits_for(w, self._bounds[-1]) if w else math.inf for w in weights]
-        self._call = call
 
     @property
     def total(self) -> int:
@@ -167,6 +186,9 @@ class Weighted(_Listed[T]):
         i = bisect_right(self._bounds, slot) - 1
         return self._options[i], self._bounds[i], self._bounds[i + 1]
 
+    def tiers(self) -> Iterable[tuple[int, int, Iterable[T] | None]]:
+        return [(w, 1, (x,)) for w, x in zip(self._weights, self._options, strict=True)]
+
     def _member(self, x: Any) -> T:
         i = self._position(x)
         if not self._weights[i]:
@@ -174,36 +196,51 @@ class Weighted(_Listed[T]):
         return self._options[i]
 
     def _cost(self, x: T) -> float:
-        return self._costs[self._index[x]]
+        return bits_for(self._weights[self._position(x)], self._bounds[-1])
 
     def __repr__(self) -> str:
-        return self._call or f"one_of({show(self._options)}, weights={show(self._weights)})"
+        return f"one_of({show(self._options)}, weights={show(self._weights)})"
 
 
-@dataclass(frozen=True, repr=False)
-class _Integers(Ranked[int]):
-    options: range
+class _Flag(Weighted[bool]):
+    __slots__ = ("_costs", "_p")
+    _name = "flag"
+
+    def __init__(self, p: Any, false: int, true: int) -> None:
+        super().__init__((False, True), (false, true))
+        self._p = p
+        self._costs = [bits_for(w, false + true) if w else math.inf for w in (false, true)]
+
+    def _member(self, x: Any) -> bool:
+        return x if type(x) is bool and self._weights[x] else super()._member(x)
+
+    def _cost(self, x: bool) -> float:
+        return self._costs[x]
+
+    def __repr__(self) -> str:
+        return "flag()" if self._p == 0.5 else f"flag({show(self._p)})"
+
+
+class _Integers(_Equal[int]):
+    __slots__ = ()
+    _options: Any
+
+    def __init__(self, options: range) -> None:
+        self._options = options
 
     @property
     def total(self) -> int:
-        return self.options.index(self.options[-1]) + 1  # len() stops at 2**63
+        count: int = self._options.index(self._options[-1]) + 1  # len() stops at 2**63
+        return count
 
-    def rank(self, x: int) -> int:
-        return self.options.index(self._member(x))
-
-    def unrank(self, rank: int) -> int:
-        return self.options[rank]
-
-    def _member(self, x: Any) -> int:
-        if (number := as_integer(x)) not in self.options:
-            raise ValueError(f"{show(x)} is not in {show(self.options)}")
-        return number
+    def _position(self, x: Any) -> int:
+        if (number := as_integer(x)) not in self._options:
+            raise ValueError(f"{show(x)} is not in {show(self._options)}")
+        position: int = self._options.index(number)
+        return position
 
     def _cost(self, x: int) -> float:
         return math.log2(self.total)
-
-    def __repr__(self) -> str:
-        return f"one_of({show(self.options)})"
 
 
 @dataclass(frozen=True)

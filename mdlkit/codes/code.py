@@ -9,7 +9,8 @@ from bitarray import bitarray, frozenbitarray
 from .._support.checks import Seed, show, whole
 from . import explanation, prior
 from .coder import Reader, Writer, as_bits
-from .errors import DecodeError
+from .errors import DecodeError, LimitError
+from .search import Search
 from .walk import build, take_apart
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ Steps: TypeAlias = Generator[tuple["Code[Any]", Part], Any, T]
 
 #: The steps that decoding may take, beyond those that the code and the message account for.
 DECODING_LIMIT = 10_000_000
+#: The spans and empty slots that a search visits in a choice that does not list its `tiers`.
+MAX_SPANS = 100_000
 
 
 class Code(Generic[T]):
@@ -35,6 +38,8 @@ class Code(Generic[T]):
     >>> code.codelength(12), code.encode(12), code.decode("1111000")
     (7.0, frozenbitarray('1111000'), 12)
     """
+
+    __slots__ = ()
 
     #: Whether the code is a `Choice`; otherwise it has `_steps`.
     _is_choice = False
@@ -101,13 +106,18 @@ class Code(Generic[T]):
     def sample(self, rng: Seed = None, *, limit: int | None = None) -> T:
         """Draw a value with probability ``2**-codelength``, given that it fits `limit`.
 
-        The default limit is ten thousand steps more than the code's own size.
+        The default limit is ten thousand steps more than the code's own size, and grows to a
+        million while no draw fits.
         """
         return prior.sample(self, rng, limit)
 
     def enumerate(self, max_bits: float = math.inf, *, limit: int | None = None) -> Iterator[T]:
-        """The values of at most `max_bits` bits, shortest first and each once."""
-        return prior.shortest_first(self, max_bits, limit)
+        """The values of at most `max_bits` bits, shortest first and each once.
+
+        The search is lazy. `limit` caps its steps, twenty million by default, and past it
+        comes a `LimitError`.
+        """
+        return (x for x, _ in Search(self, max_bits, limit).values())
 
     def kraft(
         self, max_bits: float | None = None, *, limit: int | None = None
@@ -164,6 +174,7 @@ class Choice(Code[T]):
     inequality holds by construction. A subclass gives `total`, `span` and `find`.
     """
 
+    __slots__ = ()
     _is_choice = True
     _has_cost = True
 
@@ -186,7 +197,7 @@ class Choice(Code[T]):
         return 0.0
 
     def tiers(self) -> Iterable[tuple[int, int, Iterable[T] | None]]:
-        """The options as ``(slots each, how many, the options)``, widest first.
+        """The options as ``(slots each, how many, the options)``.
 
         A gap is a tier whose options are None. Override this where `total` is too large to
         visit span by span.
@@ -194,13 +205,15 @@ class Choice(Code[T]):
         found: list[tuple[int, int, Iterable[T] | None]] = []
         slot = gap = 0
         while slot < self.total:
+            if len(found) + gap > MAX_SPANS:
+                raise LimitError(f"{show(self)} has too many spans to visit; give it `tiers`")
             try:
                 x, start, stop = self.find(slot)
                 found.append((stop - start, 1, (x,)))
             except DecodeError:
                 gap, stop = gap + 1, slot
             slot = max(stop, slot + 1)
-        return [(gap, 1, None), *sorted(found, key=lambda tier: -tier[0])]
+        return [(gap, 1, None), *found]
 
     def _member(self, x: Any) -> T:
         start, stop = self.span(x)
@@ -215,6 +228,8 @@ class Choice(Code[T]):
 
 class Ranked(Choice[T]):
     """A choice among `total` equally likely values, numbered by `rank` and `unrank`."""
+
+    __slots__ = ()
 
     def rank(self, x: T) -> int:
         """The number of `x`, in ``range(total)``."""

@@ -1,8 +1,10 @@
 """Comparing values of any depth, with lists, tuples and arrays treated alike."""
 
 import dataclasses
-from collections.abc import Collection, Iterable
-from functools import cache
+from collections.abc import Collection, Hashable, Iterable
+from functools import lru_cache
+from itertools import chain
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -21,15 +23,16 @@ def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = 
         if a is b:
             continue
         kind: Any = type(a)
-        if kind in _ATOMS and type(b) in _ATOMS:
+        if kind is type(b) and (names := _field_names(kind)) is not None:
+            for name in names:
+                if (x := getattr(a, name)) is not (y := getattr(b, name)):
+                    stack.append((x, y, (path, name)))
+            continue
+        if (kind in _ATOMS or isinstance(a, Number)) and type(b) in _ATOMS:
             if a == b or (a, b) in rounded or (a != a and b != b):
                 continue
-        elif kind is type(b) and (names := _field_names(kind)) is not None:
-            for name in names:
-                stack.append((getattr(a, name), getattr(b, name), (path, name)))
-            continue
         elif (pairs := _paired_parts(a, b)) is not None:
-            stack.extend((x, y, (path, key)) for key, x, y in pairs)
+            stack.extend((x, y, (path, key)) for key, x, y in pairs if x is not y)
             continue
         return (
             f"{_spell(path)} is {show(a)}, but the receiver would get {show(b)}: the value is "
@@ -48,7 +51,7 @@ def count_parts(value: Any) -> int:
             count += x.bit_length()
         elif isinstance(x, str | bytes):
             count += len(x)
-        elif isinstance(x, np.ndarray) and x.dtype != object:
+        elif _is_array(x) and x.dtype != object:
             count += x.size
         elif id(x) not in seen:
             seen.add(id(x))
@@ -61,7 +64,7 @@ def count_parts(value: Any) -> int:
     return count
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _field_names(kind: type) -> tuple[str, ...] | None:
     if dataclasses.is_dataclass(kind):
         return tuple(field.name for field in dataclasses.fields(kind) if field.compare)
@@ -70,24 +73,31 @@ def _field_names(kind: type) -> tuple[str, ...] | None:
 
 def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
     """The matching parts that remain to compare, or None if `a` and `b` already differ."""
-    if isinstance(a, np.ndarray | np.generic) or isinstance(b, np.ndarray | np.generic):
-        if type(a) is type(b) and a.dtype != object and np.array_equal(a, b):
+    if _is_array(a) or _is_array(b):
+        if type(a) is type(b) is np.ndarray and a.dtype != object and np.array_equal(a, b):
             return ()
-        a, b = (x.tolist() if isinstance(x, np.ndarray | np.generic) else x for x in (a, b))
-        return [(None, a, b)]
-    if isinstance(a, _SEQUENCES) and isinstance(b, _SEQUENCES):
+        return [(None, *(x.tolist() if _is_array(x) else x for x in (a, b)))]
+    if isinstance(a, (*_SEQUENCES, str, bytes)) and isinstance(b, _SEQUENCES):
         other_record = type(a) is not type(b) and hasattr(a, "_fields") and hasattr(b, "_fields")
         if len(a) != len(b) or other_record:
             return None
+        if _ATOMS.issuperset(map(type, chain(a, b))) and list(a) == list(b):
+            return ()
         return zip(range(len(a)), a, b, strict=True)
     if isinstance(a, set | frozenset) and isinstance(b, _SEQUENCES):
-        return () if len(a) == len(b) and a == set(b) else None
+        hashable = all(isinstance(x, Hashable) for x in b)
+        return () if hashable and len(a) == len(b) and a == set(b) else None
     kind: Any = type(a)
     if kind is type(b) and kind is not object and kind.__eq__ is object.__eq__ and not callable(a):
         a, b = _attributes(a), _attributes(b)
     if isinstance(a, dict) and isinstance(b, dict):
         return [(key, a[key], b[key]) for key in a] if a.keys() == b.keys() else None
     return () if np.all(a == b) else None
+
+
+def _is_array(x: Any) -> bool:
+    """Whether `x` is a NumPy array or scalar, or a pandas Series."""
+    return hasattr(x, "dtype") and hasattr(x, "tolist") and not isinstance(x, type)
 
 
 def _attributes(x: Any) -> dict[str, Any]:

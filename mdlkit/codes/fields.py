@@ -42,10 +42,10 @@ def _annotations(cls: type) -> dict[str, Any]:
 def _converter(hint: Any) -> Callable[[Any], Any] | None:
     kind, inner = typing.get_origin(hint) or hint, typing.get_args(hint)
     if kind in (typing.Union, types.UnionType):
-        return next(filter(None, map(_converter, inner)), None)
-    if kind is np.ndarray:
-        return np.asarray
-    if kind not in (tuple, list, set, frozenset):
+        # With two kinds of container there is no telling which one a list stands for.
+        found = list(filter(None, map(_converter, inner)))
+        return found[0] if len(found) == 1 else None
+    if kind not in (tuple, list, set, frozenset, str, bytes):
         return None
     return partial(_convert, kind, tuple(_converter(item) for item in inner if item is not ...))
 
@@ -53,9 +53,9 @@ def _converter(hint: Any) -> Callable[[Any], Any] | None:
 def _convert(kind: Any, inner: tuple[Callable[[Any], Any] | None, ...], value: Any) -> Any:
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if type(value) not in (list, tuple):
+    if type(value) is not list and (type(value) is not tuple or kind in (str, bytes)):
         return value
     if any(inner):
         each = inner if len(inner) == len(value) else inner[:1] * len(value)
         value = [convert(x) if convert else x for convert, x in zip(each, value, strict=True)]
-    return kind(value)
+    return "".join(value) if kind is str else kind(value)

@@ -7,7 +7,9 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .._support.checks import show
 from .code import Code, Steps
+from .compare import difference
 from .errors import DecodeError
+from .walk import itself as itself
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -55,15 +57,12 @@ def named(name: str, part: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return labelled
 
 
-def itself(x: T) -> T:
-    """The part that is the whole value."""
-    return x
-
-
 class _Language(Code[T]):
     """A call of a language. It is made once for each node of a value, so it is kept light."""
 
+    __slots__ = ("_call",)
     _size = 1
+    _is_block = False
 
     def __init__(self, call: tuple[Any, tuple[Any, ...], dict[str, Any]]) -> None:
         self._call = call
@@ -72,13 +71,17 @@ class _Language(Code[T]):
         factory, args, kwargs = self._call
         return factory.__wrapped__(*args, **kwargs)  # type: ignore[no-any-return]
 
+    @property
+    def _name(self) -> str:
+        return str(self._call[0].__name__).lstrip("_")
+
     def __repr__(self) -> str:
-        factory, args, kwargs = self._call
+        _, args, kwargs = self._call
         shown = [*map(show, args), *(f"{key}={show(value)}" for key, value in kwargs.items())]
-        return f"{factory.__name__}({', '.join(shown)})"
+        return f"{self._name}({', '.join(shown)})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Language) and self._call == other._call
+        return isinstance(other, _Language) and not difference(self._call, other._call)
 
     def __hash__(self) -> int:
         return hash(self._call[0])

@@ -97,7 +97,7 @@ def _numerically(nats: Any) -> Any:
 
     def f(n: Any) -> Any:
         value = nats_at(mpmath.mpf(n))
-        return mpmath.exp(-value) if value < 10**9 else mpmath.mpf(0)
+        return mpmath.exp(-value) if value < 10**40 else mpmath.mpf(0)
 
     def total(cut: int) -> Any:
         head = mpmath.fsum(map(f, range(1, cut)))

@@ -6,6 +6,8 @@ Both walks keep their own stack, a chain of frames, so Python's recursion limit 
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from .._support.checks import show, whole
 from .compare import count_parts, difference
 from .errors import DecodeError, LimitError
@@ -20,7 +22,8 @@ Frame: TypeAlias = "tuple[Any, Any, Any, Any, Frame | None]"
 
 #: The steps that a value may take before its size is counted, to see if it can need more.
 ENCODING_LIMIT = 2_000_000
-MAX_DEPTH = 1_100_000
+#: Frames take memory, so a limit allows an eighth as many nested languages, and at least these.
+_LEAST_DEPTH = 250_000
 
 
 def take_apart(
@@ -33,20 +36,22 @@ def take_apart(
     ``(given, rounded)`` in which they may differ.
     """
     left = ENCODING_LIMIT if limit is None else whole(limit, "limit")
+    room = max(left // 8, _LEAST_DEPTH)
     frame: Frame | None = None
     part: Any = None
     value = x
-    rounded = set()
+    rounded: set[tuple[Any, Any]] = set()
     while True:
         try:
             reply = code._member(value)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{_at(frame, part, code)}{error}") from None
         if code._rounds:
-            rounded.add((value, reply))
+            rounded.update(zip(np.ravel(value).tolist(), np.ravel(reply).tolist(), strict=True))
         if code._is_choice or (shortcut and getattr(code, shortcut)):
             yield code, reply, part, frame
         else:
+            room -= 1
             frame, reply = (code._steps(), reply, code, part, frame), None
 
         while frame is not None:
@@ -55,14 +60,20 @@ def take_apart(
                 break
             except StopIteration as done:
                 reply, frame = done.value, frame[4]
+                room += 1
             except DecodeError as error:
                 raise ValueError(f"{_at(frame)}{show(frame[1])} is rejected: {error}") from None
             except Exception as error:
-                raise _located(error, frame) from error.__cause__
+                _locate(error, frame)
+                raise
         else:
             break
 
-        code, part = _checked(step, frame)
+        try:
+            code, part = step
+            code._is_choice  # noqa: B018
+        except (AttributeError, TypeError, ValueError):
+            raise _bad_step(step, frame) from None
         try:
             if callable(part):
                 value = part(frame[1])
@@ -70,16 +81,24 @@ def take_apart(
                 value = getattr(frame[1], part)
             else:
                 value = frame[1][part]
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except (
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            StopIteration,
+            TypeError,
+            ValueError,
+        ) as error:
             raise ValueError(
-                f"{_at(frame, part, code)}{show(frame[1])} has no such part ({error})"
+                f"{_at(frame, part, code)}cannot get this part of {show(frame[1])}: {error}"
             ) from error
 
         left -= 1
-        if left < 0:
+        if left < 0 or room < 0:
             if limit is not None:
                 raise _never_ends(frame)
-            limit = left = 16 * count_parts(x)
+            limit = 32 * count_parts(x)
+            left, room = left + limit, room + limit // 8
 
     if part is not None and (found := difference(x, reply, rounded)):
         raise ValueError(found)
@@ -88,19 +107,19 @@ def take_apart(
 
 def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: bool) -> T:
     """Run the language, with `choose` giving the value of each choice (and block, if `blocks`)."""
+    room = max(limit // 8, _LEAST_DEPTH)
     frame: Frame | None = None
     part: Any = None
     reply: Any
-    depth = 0
     while True:
-        if code._size > limit or depth > MAX_DEPTH:
+        if (size := code._size) > limit or room < 0:
             raise _never_ends(frame)
         if code._is_choice or (blocks and code._is_block):
-            limit -= code._size or 1
+            limit -= size or 1
             reply = choose(code)
         else:
             limit -= 1
-            depth += 1
+            room -= 1
             frame, reply = (code._steps(), None, code, part, frame), None
 
         while frame is not None:
@@ -109,14 +128,23 @@ def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: 
                 break
             except StopIteration as done:
                 reply, frame = done.value, frame[4]
-                depth -= 1
-            except DecodeError:
-                raise
+                room += 1
             except Exception as error:
-                raise _located(error, frame) from error.__cause__
+                _locate(error, frame)
+                raise
         else:
             return reply  # type: ignore[no-any-return]
-        code, part = _checked(step, frame)
+
+        try:
+            code, part = step
+            code._is_choice  # noqa: B018
+        except (AttributeError, TypeError, ValueError):
+            raise _bad_step(step, frame) from None
+
+
+def itself(x: T) -> T:
+    """The part that is the whole value."""
+    return x
 
 
 def part_name(part: Any) -> str | None:
@@ -126,12 +154,12 @@ def part_name(part: Any) -> str | None:
     if not callable(part):
         return f"[{part}]"
     name = getattr(part, "__name__", "<lambda>")
-    return None if name == "<lambda>" else name
+    return None if name == "<lambda>" or part is itself else name
 
 
 def code_name(code: Any) -> str:
     """A code's name, without its arguments."""
-    return repr(code).partition("(")[0]
+    return getattr(code, "_name", None) or repr(code).partition("(")[0]
 
 
 def check_is_code(code: Any, name: str) -> None:
@@ -141,27 +169,17 @@ def check_is_code(code: Any, name: str) -> None:
         raise TypeError(f"{name} must be a code, not {show(code)}{hint}")
 
 
-def _checked(step: Any, frame: Frame) -> tuple[Any, Any]:
-    try:
-        code, part = step
-        code._is_choice  # noqa: B018
-    except (AttributeError, TypeError, ValueError):
-        hint = "; call the language to get a code" if _uncalled(step) else ""
-        raise TypeError(
-            f"{_at(frame)}each step must be `yield code, part`, not {show(step)}{hint}"
-        ) from None
-    return code, part
-
-
-def _uncalled(step: Any) -> bool:
-    return isinstance(step, tuple) and len(step) == 2 and callable(step[0])
+def _bad_step(step: Any, frame: Frame) -> TypeError:
+    uncalled = isinstance(step, tuple) and len(step) == 2 and callable(step[0])
+    hint = "; call the language to get a code" if uncalled else ""
+    return TypeError(f"{_at(frame)}each step must be `yield code, part`, not {show(step)}{hint}")
 
 
 def _at(frame: "Frame | None", part: Any = None, code: Any = None) -> str:
     """The path to a field, as the start of an error message."""
     if frame is None:
         return ""
-    names = [] if code is None else [part_name(part) or code_name(code)]
+    names = [] if code is None or part is itself else [part_name(part) or code_name(code)]
     while frame[4] is not None:
         names.append(part_name(frame[3]) or "")
         frame = frame[4]
@@ -171,13 +189,12 @@ def _at(frame: "Frame | None", part: Any = None, code: Any = None) -> str:
     return f"at {'.'.join(names).replace('.[', '[')}: "
 
 
-def _located(error: Exception, frame: Frame) -> Exception:
-    """An error from the text of a language, with the path at which it arose."""
+def _locate(error: Exception, frame: Frame) -> None:
+    """Add to an error from the text of a language the path at which it arose."""
     if type(error) in (TypeError, ValueError):
         error.args = (f"{_at(frame)}{error}",)
-    else:
+    elif not isinstance(error, DecodeError):
         error.add_note(_at(frame).removesuffix(": "))
-    return error
 
 
 def _never_ends(frame: "Frame | None") -> LimitError:

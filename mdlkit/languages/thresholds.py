@@ -1,14 +1,16 @@
 """Binary trees that compare a numeric attribute with a threshold at each split."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._support.checks import whole
+from .._support.checks import show, whole
 from ..codes.choices import flag, one_of
 from ..codes.code import Code, Steps
+from ..codes.combinators import repeat
 from ..codes.language import itself, language, named
+from .trees import Split
 
 
 @dataclass(frozen=True)
@@ -27,42 +29,70 @@ class Threshold:
     def __call__(self, row: Any) -> Any:
         """The leaf that `row` reaches."""
         node: Any = self
-        while isinstance(node, Threshold):
+        while isinstance(node, Threshold | Split):
             x = row[node.attribute]
-            low = node.missing_low if math.isnan(x) else x <= node.threshold
-            node = node.low if low else node.high
+            if isinstance(node, Split):
+                node = node.children[int(x)]
+            elif node.missing_low if math.isnan(x) else x <= node.threshold:
+                node = node.low
+            else:
+                node = node.high
         return node
 
 
-is_split = named("split?", lambda node: isinstance(node, Threshold))
+is_split = named("split?", lambda node: isinstance(node, Threshold | Split))
+leaf_class = named("class", itself)
 
 
-@language
 def threshold_tree(
-    thresholds: Mapping[Any, Code[Any]], n_classes: int = 2, *, missing: bool = False
-) -> Steps[Any]:
+    attributes: Mapping[Any, Code[Any] | Iterable[float] | int],
+    n_classes: int = 2,
+    *,
+    missing: bool = False,
+) -> Code[Any]:
     """A flag for each node; then a split's attribute and threshold, or a leaf's class.
 
     Parameters
     ----------
-    thresholds : mapping
-        For each attribute, the code of its thresholds, such as `real` or `one_of`.
+    attributes : mapping
+        For each attribute, its possible thresholds, or a code for them such as `real`. An
+        integer is the arity of a categorical attribute, which is tested by a `Split`.
     n_classes : int
     missing : bool
         Whether each split spends a bit on `Threshold.missing_low`.
 
     Examples
     --------
-    >>> code = threshold_tree({"age": one_of(range(128)), "dose": one_of([0.5, 1.5])})
+    >>> code = threshold_tree({"age": range(128), "dose": [0.5, 1.5]})
     >>> tree = Threshold("age", 64, 0, Threshold("dose", 1.5, 0, 1))
     >>> code.codelength(tree), tree({"age": 70, "dose": 2.0})
     (18.0, 1)
     """
-    if not (thresholds and (yield flag(), is_split)):
-        return (yield one_of(range(whole(n_classes, "n_classes", 1))), itself)
-    attribute = yield one_of(thresholds), "attribute"
-    threshold = yield thresholds[attribute], "threshold"
+    if not isinstance(attributes, Mapping):
+        raise TypeError(f"attributes must map names to thresholds, not {show(attributes)}")
+    tests = {
+        name: test
+        if isinstance(test, Code)
+        else one_of(test)
+        if isinstance(test, Iterable)
+        else whole(test, f"the arity of {show(name)}", 1)
+        for name, test in attributes.items()
+    }
+    classes = one_of(range(whole(n_classes, "n_classes", 1)))
+    return _threshold_tree(one_of(tests), tests, classes, missing) if tests else classes
+
+
+@language
+def _threshold_tree(
+    names: Code[Any], tests: Mapping[Any, Code[Any] | int], classes: Code[int], missing: bool
+) -> Steps[Any]:
+    if not (yield flag(), is_split):
+        return (yield classes, leaf_class)
+    attribute = yield names, "attribute"
+    subtree = _threshold_tree(names, tests, classes, missing)
+    if isinstance(test := tests[attribute], int):
+        return Split(attribute, tuple((yield repeat(subtree, test), "children")))
+    threshold = yield test, "threshold"
     missing_low = missing and (yield flag(), "missing_low")
-    subtree = threshold_tree(thresholds, n_classes, missing=missing)
     low, high = (yield subtree, "low"), (yield subtree, "high")
     return Threshold(attribute, threshold, low, high, missing_low)

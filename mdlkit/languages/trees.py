@@ -62,14 +62,8 @@ def additive_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
     >>> additive_tree({"a": 2, "b": 3}).codelength(Split("b", (0, 1, Split("a", (1, 0)))))
     12.0
     """
-    arities = by_attribute(arities)
-    if not (arities and (yield flag(), named("split?", lambda node: isinstance(node, Split)))):
-        return (yield one_of(range(n_classes)), named("class", lambda leaf: leaf))
-    attribute = yield one_of(arities), "attribute"
-    subtree, children = additive_tree(arities, n_classes), []
-    for i in range(arities[attribute]):
-        children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
-    return Split(attribute, tuple(children))
+    classes = one_of(range(whole(n_classes, "n_classes", 1)))
+    return (yield from flagged_tree(arities, lambda untested: classes))
 
 
 def decision_tree_bits(depths: ArrayLike, leaves: int, attributes: int, kinds: int) -> float:
@@ -105,15 +99,35 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
         if not splitting:
             return (yield leaf(untested), named("leaf", lambda whole: whole))
         attribute = yield one_of(untested), "attribute"
-        subtree, children = node(tuple(a for a in untested if a != attribute)), []
-        for i in range(arities[attribute]):
-            children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
-        return Split(attribute, tuple(children))
+        return (yield from _split(attribute, arities[attribute], untested, node))
 
     tree = yield node(tuple(arities)), named("root", lambda whole: whole)
     if next(is_split, None) is not None:
         reject("the tree ends before its shape does")
     return tree
+
+
+def flagged_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any]]) -> Steps[Any]:
+    """The steps of `additive_tree`, with `leaf` as for `enumerated_tree`."""
+    arities = by_attribute(arities)
+
+    def steps(untested: tuple[Any, ...]) -> Steps[Any]:
+        if not (arities and (yield flag(), named("split?", lambda t: isinstance(t, Split)))):
+            return (yield leaf(untested), named("leaf", lambda whole: whole))
+        attribute = yield one_of(arities), "attribute"
+        return (yield from _split(attribute, arities[attribute], untested, node))
+
+    node = language(steps)
+    return steps(tuple(arities))
+
+
+def _split(
+    attribute: Any, arity: int, untested: tuple[Any, ...], node: Callable[[Any], Code[Any]]
+) -> Steps[Split]:
+    subtree, children = node(tuple(a for a in untested if a != attribute)), []
+    for i in range(arity):
+        children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
+    return Split(attribute, tuple(children))
 
 
 def preorder(tree: Any) -> Iterator[Any]:

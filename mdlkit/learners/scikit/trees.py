@@ -13,8 +13,8 @@ from ..._support.targets import Labels, Target
 from ...codes.choices import flag, one_of
 from ...codes.code import Code, Steps
 from ...codes.combinators import record
-from ...codes.language import itself, language, named, reject
-from ...languages.thresholds import Threshold, is_split
+from ...codes.language import language, named, reject
+from ...languages.thresholds import Threshold, is_split, leaf_class
 from ..description import Description
 from .receiver import INTEGER, check_columns, once
 
@@ -43,7 +43,7 @@ def describe_nodes(tree: Any, classes: Array | None, X: Any, target: Target) -> 
     reached, sizes, cuts, below = _survey(columns, nodes, tree.threshold.copy())
 
     splits, leaves = cuts > 0, (sizes > 0) & (low < 0)
-    flags = np.count_nonzero((splits | leaves) & (sizes > 1))
+    flags, n_leaves = int(((splits | leaves) & (sizes > 1)).sum()), int(leaves.sum())
     bits = flags + float(np.log2(cuts[splits] * matrix.shape[1]).sum())
 
     def write() -> Any:
@@ -59,12 +59,12 @@ def describe_nodes(tree: Any, classes: Array | None, X: Any, target: Target) -> 
 
     if isinstance(target, Labels):
         code = _node(matrix, np.arange(len(target)), one_of(range(target.n_classes)))
-        bits += np.count_nonzero(leaves) * math.log2(target.n_classes)
+        bits += n_leaves * math.log2(target.n_classes)
         return Description(code, write, lambda t: _apply(t, matrix), (bits, outputs[reached]))
 
     span = int(outputs[leaves].min()), int(outputs[leaves].max())
     bits += _SPAN.codelength(_spanning(*span))
-    bits += np.count_nonzero(leaves) * math.log2(span[1] - span[0] + 1)
+    bits += n_leaves * math.log2(span[1] - span[0] + 1)
     return Description(
         _regression_tree(matrix),
         lambda: {"leaves": _spanning(*span), "tree": write()},
@@ -93,7 +93,7 @@ def _regression_tree(matrix: Any) -> Steps[dict[str, Any]]:
 def _node(matrix: Any, rows: Array, leaf: Code[int]) -> Steps[Any]:
     """A flag, unless the node has one row; then a leaf, or a column and a way to cut the rows."""
     if len(rows) < 2 or not (yield flag(), is_split):
-        return (yield leaf, itself)
+        return (yield leaf, leaf_class)
     attribute = yield one_of(range(matrix.shape[1])), "attribute"
     cells = _cells(matrix, rows, attribute)
     values = np.unique(cells[~np.isnan(cells)]).tolist()

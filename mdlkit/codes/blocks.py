@@ -1,0 +1,185 @@
+"""Codes for arrays: ordinary languages while short, and blocks of compiled bits when long."""
+
+from collections.abc import Mapping, Sized
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+import numpy as np
+from bitarray import bitarray, frozenbitarray
+
+from .._support.checks import Array, show
+from .choices import as_integer
+from .code import Code, Steps
+from .coder import CUT_SHORT, as_bits
+from .errors import DecodeError
+
+T = TypeVar("T")
+
+#: From this many values on, an array is a block. It is part of the format.
+BLOCK = 256
+
+
+@cache
+def kernels(name: str) -> Any:
+    """A module of kernels. Loading numba waits until a block is written or read."""
+    return import_module(f"{__package__}.kernels.{name}")
+
+
+def as_bytes(bits: bitarray) -> Array:
+    """The bytes under some bits, read-only so that kernels compile once."""
+    return np.frombuffer(memoryview(bits).toreadonly(), np.uint8)
+
+
+def check_count(x: Any, n: int) -> None:
+    """Refuse anything but a sequence of `n` values."""
+    if not isinstance(x, Sized) or isinstance(x, set | frozenset | Mapping):
+        raise ValueError(f"expected a sequence of {show(n)} values, not {show(x)}")
+    if getattr(x, "ndim", 1) != 1:
+        raise ValueError(f"expected {show(n)} values in one dimension, not shape {np.shape(x)}")  # type: ignore[arg-type]
+    if len(x) != n:
+        raise ValueError(f"expected {show(n)} values, not {len(x):,}")
+
+
+def as_integers(x: Any, n: int) -> Array:
+    """`n` integers as a contiguous array, of Python ints if they need more than 64 bits."""
+    if type(x) is not np.ndarray or x.shape != (n,):
+        check_count(x, n)
+        if np.ma.is_masked(x) if isinstance(x, np.ndarray) else False:
+            raise ValueError("masked values cannot be coded")
+        if isinstance(x, bytes | bitarray):
+            x = np.frombuffer(x if isinstance(x, bytes) else x.unpack(), np.uint8)
+        elif hasattr(x, "dtype"):
+            x = np.asarray(x)
+    if type(x) is np.ndarray and (dtype := x.dtype).kind in "iub":
+        usable = dtype.kind != "b" and dtype.isnative
+        return np.ascontiguousarray(x) if usable else x.astype(np.int64 if dtype.kind == "i" else f"u{dtype.itemsize}")
+    return integer_array(list(map(as_integer, x)))
+
+
+def integer_array(values: list[int]) -> Array:
+    """An array of int64 if that holds the values, and else of Python ints."""
+    try:
+        return np.array(values, np.int64)
+    except OverflowError:
+        return np.array(values, object)
+
+
+def as_symbols(x: Any, n: int, k: int) -> Array:
+    """`n` symbols from ``range(k)``."""
+    symbols = as_integers(x, n)
+    if n and (symbols.min() < 0 or symbols.max() >= k):
+        i = int(np.argmax((symbols < 0) | (symbols >= k)))
+        raise ValueError(f"item {i}: {show(symbols[i])} is not in range({show(k)})")
+    return symbols if k >> 63 else symbols.astype(np.int64, copy=False)
+
+
+def refuse(code: Code[Any], value: Any, i: int) -> None:
+    """Raise the code's own error for item `i` of an array, if it has one."""
+    try:
+        code._member(value)
+    except ValueError as error:
+        raise ValueError(f"item {i}: {error}") from None
+
+
+class Block(Code[T]):
+    """A code for `n` values that has a closed form, and is a block when `n` is large.
+
+    A block on its own skips the walk, and goes straight to `_pack` and `_unpack`. So `_pack`
+    gets the user's value as it is, and must refuse what `_member` refuses.
+    """
+
+    n: int
+    _has_cost = True
+
+    @property
+    def _size(self) -> int:
+        return self.n
+
+    @property
+    def _is_block(self) -> bool:
+        return self.n >= BLOCK
+
+    def encode(self, x: Any, *, limit: int | None = None) -> frozenbitarray:
+        if limit is None and self._is_block:
+            return frozenbitarray(self._pack(x))
+        return super().encode(x, limit=limit)
+
+    def read(self, bits: Any, start: int = 0, *, limit: int | None = None) -> tuple[T, int]:
+        if limit is None and type(start) is int and start == 0 and self._is_block:
+            return self._unpack(as_bits(bits), 0)
+        return super().read(bits, start, limit=limit)
+
+
+class Repeated(Block[Array]):
+    """`n` values of one code, as an array.
+
+    For an array of integers, `code` gives `_first_outsider` (an index, or None) and
+    `_total_length`.
+    """
+
+    def __init__(self, code: Any, n: int) -> None:
+        self.code, self.n = code, n
+
+    def _steps(self) -> Steps[Array]:
+        values = []
+        for i in range(self.n):
+            values.append((yield self.code, i))
+        return integer_array(values)
+
+    def _member(self, x: Any) -> Array:
+        values = as_integers(x, self.n)
+        if self.n and (i := self.code._first_outsider(values)) is not None:
+            refuse(self.code, values[i], i)
+        return values
+
+    def _cost(self, x: Array) -> float:
+        return float(self.code._total_length(x))
+
+    def _check_room(self, bits: bitarray, start: int, each: float) -> None:
+        """Before allocating: the message must hold `n` values of at least `each` bits."""
+        if each and self.n > (len(bits) - start + 64) / each:
+            raise DecodeError(CUT_SHORT)
+
+    def __repr__(self) -> str:
+        return f"repeat({self.code!r}, {show(self.n)})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Repeated) and (self.code, self.n) == (other.code, other.n)
+
+    def __hash__(self) -> int:
+        return hash((self.code, self.n))
+
+
+class Translated(Repeated):
+    """An array that is translated into the array of another code.
+
+    `code` gives ``_inward_all(x, n)`` and ``_outward_all(array)``.
+    """
+
+    def __init__(self, code: Any, inner: Repeated) -> None:
+        super().__init__(code, inner.n)
+        self.inner, self._rounds = inner, code._rounds
+        self._is_arithmetic = inner._is_arithmetic
+
+    def _inward(self, x: Any) -> Any:
+        return self.code._inward_all(x, self.n)
+
+    def _member(self, x: Any) -> Any:
+        return self.code._outward_all(self.inner._member(self._inward(x)))
+
+    def _cost(self, x: Array) -> float:
+        return self.inner._cost(self._inward(x))
+
+    def codelength(self, x: Any, *, limit: int | None = None) -> float:
+        return self.inner.codelength(self._inward(x), limit=limit)
+
+    def _steps(self) -> Steps[Array]:
+        return self.code._outward_all((yield self.inner, self._inward))  # type: ignore[no-any-return]
+
+    def _pack(self, x: Array) -> bitarray:
+        return self.inner._pack(self._inward(x))
+
+    def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
+        values, end = self.inner._unpack(bits, start)
+        return self.code._outward_all(values), end

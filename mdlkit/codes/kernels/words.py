@@ -1,0 +1,231 @@
+"""Writing and reading codewords one after another, for integer and prefix codes.
+
+Short codewords go through tables, and longer ones through a formula. A kernel stops at whatever
+it cannot handle (an integer past 63 bits, a value outside the code, a damaged message) and
+leaves that one value to the code itself, which deals with it or raises the error.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..._support.checks import Array
+from ..._support.jit import kernel
+from ..words import LONGEST_IN_TABLE, Kind
+from .machine import U, leading_zeros, peek, peek_word, store
+
+LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = map(int, Kind)
+
+#: The reader looks up this many bits at a time, and gets up to `_BATCH` values from them.
+_WINDOW, _BATCH = 12, 6
+_ONES = U(2**64 - 1)
+_FIBONACCI = np.array([1, 2] * 45, np.uint64)
+for _i in range(2, _FIBONACCI.size):
+    _FIBONACCI[_i] = _FIBONACCI[_i - 1] + _FIBONACCI[_i - 2]
+#: The integers from here on are left to Python.
+_TOO_LARGE = U(2**62)
+
+
+@kernel
+def _bit_length(x: int) -> Any:
+    return U(64) - leading_zeros(x)
+
+
+@kernel
+def _spell(kind: int, m: int, x: int) -> Any:
+    """The last 128 bits of a codeword as (high, low), and its length; 0 if it has none.
+
+    Any earlier bits are ones.
+    """
+    nothing = U(0), U(0), U(0)
+    if kind == LISTED or x >= _TOO_LARGE or (x == 0 and kind != GOLOMB):
+        return nothing
+    if kind == UNARY:
+        return _ONES, _ONES << U(1), x
+    size = _bit_length(x)
+    if kind == GAMMA:
+        return U(0), x, size + size - U(1)
+    if kind == DELTA:
+        head, rest = size - U(1), size - U(1)  # the leading 1 of x completes the head
+        high = size >> U(1) >> (U(63) - rest)
+        return high, (head << rest) + x, rest + U(2) * _bit_length(size) - U(1)
+    if kind == OMEGA:
+        high, low, length = U(0), U(0), U(1)
+        while x > 1:
+            low |= x << length if length < 64 else U(0)
+            high |= x >> (U(64) - length) if length < 64 else x << (length - U(64))
+            length, x = length + _bit_length(x), _bit_length(x) - U(1)
+        return high, low, length
+    if kind == FIBONACCI:
+        top = min(np.int64(size) * 3 // 2, _FIBONACCI.size - 1)
+        while _FIBONACCI[top] > x:
+            top -= 1
+        high, low = U(0), U(1)
+        for place in range(1, top + 2):
+            digit = U(_FIBONACCI[top + 1 - place] <= x)
+            x -= digit * _FIBONACCI[top + 1 - place]
+            if place < 64:
+                low |= digit << U(place)
+            else:
+                high |= digit << U(place - 64)
+        return high, low, U(top + 2)
+    quotient, remainder, width = x // m, x % m, _bit_length(m - U(1))
+    short = (U(1) << width) - m
+    if remainder < short:
+        width -= U(1)
+    else:
+        remainder += short
+    return _ONES, _ONES << U(1) << width | remainder, quotient + width + U(1)
+
+
+@kernel
+def _parse(kind: int, m: int, listed: Array, data: Array, at: int) -> Any:
+    """The value whose codeword begins at bit `at`, and where it ends; 0 if it cannot be read.
+
+    `listed` has a column for each codeword, in order: its bits at the top of a word, its length
+    and its symbol.
+    """
+    nothing = U(0), U(0)
+    window = peek_word(data, at)
+    if kind == LISTED:
+        i, count = 0, listed.shape[1]
+        while count > 1:
+            half = count >> 1
+            i += half if listed[0, i + half] <= window else 0
+            count -= half
+        if count == 0 or leading_zeros(window ^ listed[0, i]) < listed[1, i]:
+            return nothing
+        return listed[2, i], at + listed[1, i]
+    if kind in (GAMMA, DELTA):
+        zeros = leading_zeros(window)
+        if zeros > 61:
+            return nothing
+        x, at = peek_word(data, at + zeros) >> (U(63) - zeros), at + zeros + zeros + U(1)
+        if kind == GAMMA:
+            return x, at
+        if x > 62:
+            return nothing
+        return (peek_word(data, at) >> U(1) | U(1) << U(63)) >> (U(64) - x), at + x - U(1)
+    if kind == OMEGA:
+        x = U(1)
+        while window >> U(63):
+            if x > 61:
+                return nothing
+            x, at = window >> (U(63) - x), at + x + U(1)
+            window = peek_word(data, at)
+        return x, at + U(1)
+    if kind == FIBONACCI:
+        ends = window & window << U(1)
+        digits = leading_zeros(ends) + U(1)
+        if not ends:
+            later = peek_word(data, at + U(63))
+            digits = leading_zeros(later & later << U(1)) + U(64)
+        if digits > _FIBONACCI.size:
+            return nothing
+        x = U(0)
+        for place in range(np.int64(digits)):
+            if place == 64:
+                window = peek_word(data, at + U(64))
+            x, window = x + (window >> U(63)) * _FIBONACCI[place], window << U(1)
+        return x, at + digits + U(1)
+    quotient = U(0)
+    while window == _ONES:
+        quotient += U(64)
+        window = peek_word(data, at + quotient)
+    quotient += leading_zeros(~window)
+    at += quotient + U(1)
+    if kind == UNARY:
+        return quotient + U(1), at
+    width = _bit_length(m - U(1))
+    if _bit_length(quotient) + width > 62:
+        return nothing
+    remainder, short = peek_word(data, at) >> U(1) >> (U(63) - width), (U(1) << width) - m
+    if remainder >> U(1) < short:
+        return quotient * m + (remainder >> U(1)), at + width - U(1)
+    return quotient * m + remainder - short, at + width
+
+
+@kernel
+def writing_table(kind: int, m: int) -> Array:
+    """For each small integer, ``codeword << 8 | length``, or 0."""
+    table = np.zeros(1 << _WINDOW, np.uint64)
+    for x in range(table.size):
+        _, low, length = _spell(kind, U(m), U(x))
+        if 0 < length <= LONGEST_IN_TABLE:
+            table[x] = (low & ((U(1) << length) - U(1))) << U(8) | length
+    return table
+
+
+@kernel
+def reading_table(kind: int, m: int, listed: Array) -> Array:
+    """A row for each window: the bits of the codewords that it holds, how many, and the values."""
+    table = np.zeros((1 << _WINDOW, 2 + _BATCH), np.uint16)
+    data = np.zeros(24, np.uint8)
+    for window in range(1 << _WINDOW):
+        store(data, U(0), U(window) << U(64 - _WINDOW))
+        used = U(0)
+        for count in range(_BATCH):
+            x, end = _parse(kind, U(m), listed, data, used)
+            if not 0 < end <= _WINDOW or x >> U(16):
+                break
+            used = end
+            table[window, 0], table[window, 1], table[window, 2 + count] = used, count + 1, x
+    return table.ravel()
+
+
+@kernel
+def _put(out: Array, position: int, pending: int, word: int, length: int) -> Any:
+    """Append 1 to 56 bits. `pending` holds the latest bits, so that `out` is never read."""
+    pending = pending << length | word
+    store(out, position >> U(3), pending << (U(64) - (position & U(7)) - length))
+    return position + length, pending
+
+
+@kernel
+def write(kind: int, m: int, table: Array, values: Array, start: int, out: Array) -> Any:
+    """Write values from `start` while they fit. Returns the index reached and the bits written."""
+    position = pending = U(0)
+    room = U(8 * out.size - 128)
+    for i in range(start, values.size):
+        x = U(values[U(i)])
+        entry = table[x] if x < U(table.size) else U(0)
+        if entry and position < room:
+            position, pending = _put(out, position, pending, entry >> U(8), entry & U(255))
+            continue
+        high, low, length = _spell(kind, U(m), x)
+        if length == 0 or position + length > room:
+            return i, position
+        while length:
+            piece = (length - U(1) & U(31)) + U(1)
+            length -= piece
+            word = _ONES if length >= 128 else (high if length >= 64 else low) >> (length & U(63))
+            position, pending = _put(out, position, pending, word & _ONES >> (U(64) - piece), piece)
+    return values.size, position
+
+
+@kernel
+def read(
+    kind: int, m: int, listed: Array, table: Array, data: Array, start: int, out: Array, done: int
+) -> Any:
+    """Fill `out` from index `done`. Returns the index and the bit position reached.
+
+    The position may lie past the end of the message, which the caller must refuse.
+    """
+    i, position, n = U(done), U(start), U(out.size)
+    while i < n and position <= U(8 * data.size):
+        if i + U(4 * _BATCH) <= n:
+            window = peek(data, position)
+            for _ in range(4):
+                row = (window >> U(64 - _WINDOW)) * U(2 + _BATCH)
+                used = U(table[row])
+                for j in range(_BATCH):  # all of them, since a count is costly to branch on
+                    out[i + U(j)] = table[row + U(2 + j)]
+                i, position, window = i + U(table[row + U(1)]), position + used, window << used
+            if used:
+                continue
+        x, end = _parse(kind, U(m), listed, data, position)
+        if not end:
+            break
+        out[i] = x
+        i, position = i + U(1), end
+    return i, position

@@ -1,0 +1,82 @@
+"""Arithmetic coding with a distribution for each symbol."""
+
+from typing import Any
+
+import numpy as np
+from bitarray import bitarray
+
+from .._support.checks import Array
+from .blocks import Block, as_bytes, as_integers, as_symbols, kernels
+from .choices import integer_weights
+from .code import Code, Steps
+from .lanes import Refused, read_lanes, write_lanes
+from .weights import Counts, as_weights
+
+
+def categorical_rows(P: Any) -> Code[Array]:
+    """An array with a symbol for each row of `P`: symbol i costs ``-log2 P[i, x[i]]`` bits.
+
+    Each row holds weights, which need not sum to 1. With a classifier's `predict_proba` as `P`,
+    the codelength is its log-loss. The receiver needs the very same floats.
+
+    Examples
+    --------
+    >>> code = categorical_rows([[0.5, 0.5], [0.875, 0.125]])
+    >>> code.codelength([0, 1]), code.decode(code.encode([0, 1]))
+    (4.0, array([0, 1]))
+    """
+    return _Rows(*as_weights(P, "P", 2))
+
+
+class _Rows(Block[Array]):
+    _is_arithmetic = True
+
+    def __init__(self, rows: Array, sums: Array) -> None:
+        self._rows, self._sums, self.n = rows, sums, len(rows)
+
+    def _member(self, x: Any) -> Array:
+        symbols = as_symbols(x, *self._rows.shape)
+        if not (weights := self._weights_of(symbols)).all():
+            i = np.argmin(weights)
+            raise ValueError(f"item {i}: {symbols[i]} has probability 0")
+        return symbols
+
+    def _weights_of(self, symbols: Array) -> Array:
+        return self._rows.ravel()[np.arange(self.n) * self._rows.shape[1] + symbols]  # type: ignore[no-any-return]
+
+    def _cost(self, x: Array) -> float:
+        return float(np.sum(np.log2(self._sums) - np.log2(self._weights_of(x))))
+
+    def _steps(self) -> Steps[Array]:
+        symbols = np.empty(self.n, np.int64)
+        for i, row in enumerate(self._rows):
+            symbols[i] = yield Counts(integer_weights(row.tolist())), i
+        return symbols
+
+    def _pack(self, x: Any) -> bitarray:
+        symbols, write = as_integers(x, self.n), kernels("ranges").write_rows
+        if symbols.dtype.hasobject:
+            symbols = self._member(symbols)
+        try:
+            return write_lanes(lambda i, j, out: write(self._rows[i:j], symbols[i:j], out), self.n)
+        except Refused:
+            self._member(symbols)
+            raise
+
+    def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
+        read_rows = kernels("ranges").read_rows
+
+        def read(at: Array, first: int, out: Array, step: int) -> None:
+            for lane, i in enumerate(range(0, len(out), step)):
+                at[lane] = read_rows(self._rows[first + i :], as_bytes(bits), at[lane], out[i : i + step])
+
+        return read_lanes(read, bits, start, self.n)
+
+    def __repr__(self) -> str:
+        return "categorical_rows(<{:,} rows of {:,}>)".format(*self._rows.shape)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Rows) and np.array_equal(self._rows, other._rows)
+
+    def __hash__(self) -> int:
+        return hash(self._rows.shape)

@@ -1,0 +1,90 @@
+"""Users' probabilities: as checked arrays, and as exact choices."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from .._support.checks import Array, show
+from .choices import as_integer, integer_weights
+from .code import Choice
+
+
+class Counts(Choice[int]):
+    """An index, in proportion to integer weights. Models make one for every symbol."""
+
+    def __init__(self, weights: Iterable[int]) -> None:
+        self._bounds = (0, *accumulate(weights))
+
+    @property
+    def total(self) -> int:
+        return self._bounds[-1]
+
+    def span(self, x: int) -> tuple[int, int]:
+        return self._bounds[x], self._bounds[x + 1]
+
+    def find(self, slot: int) -> tuple[int, int, int]:
+        i = bisect_right(self._bounds, slot) - 1
+        return i, self._bounds[i], self._bounds[i + 1]
+
+    def _member(self, x: Any) -> int:
+        if not 0 <= (i := as_integer(x)) < len(self._bounds) - 1:
+            raise ValueError(f"{show(x)} is not in range({len(self._bounds) - 1})")
+        if self._bounds[i] == self._bounds[i + 1]:
+            raise ValueError(f"{show(x)} has probability 0")
+        return i
+
+    def __repr__(self) -> str:
+        return f"categorical(<{len(self._bounds) - 1} weights>)"
+
+
+def as_weights(given: Any, name: str, ndim: int) -> tuple[Array, Array]:
+    """A private float copy of one or many rows of weights, and the sum of each row."""
+    try:
+        source = np.asarray(given)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of equal length") from None
+    if source.ndim != ndim:
+        shape = "a row for each symbol to send" if ndim == 2 else "one dimension"
+        raise ValueError(f"{name} must have {shape}, but its shape is {source.shape}")
+    source = np.atleast_2d(source)
+    if source.dtype.kind not in "fiub":
+        source = np.array([_in_proportion(row, name) for row in source]).reshape(source.shape)
+
+    rows, sums = np.empty(source.shape), np.empty(len(source))
+    ones, step = np.ones(rows.shape[1]), 1 + 2**16 // (1 + rows.shape[1])
+
+    def copy(first: int) -> None:  # a piece at a time, so that it is checked in the cache
+        piece = rows[first : first + step]
+        piece[:] = source[first : first + step]
+        with np.errstate(all="ignore"):
+            sums[first : first + step] = piece @ ones if piece.min(initial=0) >= 0 else np.nan
+
+    for first in range(0, len(rows), step):
+        copy(first)
+    for i in np.flatnonzero(~((sums > 2.0**-500) & (sums < 2.0**500))):
+        integer_weights(rows[i], f"row {i} of {name}" if ndim == 2 else name)  # says what is wrong
+        rows[i] = np.ldexp(rows[i], -np.frexp(rows[i].max())[1])
+        sums[i] = rows[i].sum()
+    rows.flags.writeable = False
+    return rows, sums
+
+
+def _in_proportion(row: Array, name: str) -> list[float]:
+    """Fractions, decimals or huge integers as floats."""
+    exact = integer_weights(row, name)
+    most = max(exact)
+    if any(weight and not weight / most for weight in exact):
+        raise ValueError(f"{name} spans more than a float can; one_of takes exact weights")
+    return [weight / most for weight in exact]
+
+
+def simplest(x: Any) -> Any:
+    """The fraction that a float was most likely meant as: 1/10 for 0.1, and 1/3 for 1 / 3."""
+    if not isinstance(x, float) or not np.isfinite(x):
+        return x
+    readings = Fraction(x).limit_denominator(10**6), Fraction(repr(float(x))), Fraction(x)
+    return min((f for f in readings if float(f) == x), key=lambda f: f.denominator)
