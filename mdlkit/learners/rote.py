@@ -1,0 +1,94 @@
+"""Learning by remembering."""
+
+from typing import Any
+
+import numpy as np
+
+from .._support.checks import Array
+from .._support.table import Table
+from .._support.targets import Labels
+from ..languages.tables import LookupTable, lookup_table, lookup_table_bits
+from .base import TableClassifier
+from .description import Description
+from .inputs import Votes, row_keys
+
+
+class Rote(TableClassifier):
+    """Remember the label of each input, and generalise to no other (Saxena, chapter 5).
+
+    An input that was seen gets its commonest label. One that was not gets the commonest label
+    of all, which also settles ties. Only merging inputs can help this learner, so it tells a
+    reduction of dimensionality from one of randomness.
+
+    Attributes
+    ----------
+    n_inputs_ : int
+        The distinct inputs remembered.
+    default_class_ : label
+        The prediction for any other input.
+
+    Examples
+    --------
+    >>> model = Rote().fit([["a", 1], ["a", 2], ["b", 1]], ["no", "no", "yes"])
+    >>> model.predict([["b", 1], ["b", 2]]).tolist(), model.knows([["b", 1], ["b", 2]]).tolist()
+    (['yes', 'no'], [True, False])
+    >>> round(model.codelength(), 3)
+    5.585
+    """
+
+    def _fit(self, table: Table, labels: Labels) -> None:
+        self._keys, inputs = np.unique(row_keys(table.values), return_inverse=True)
+        by_frequency = np.argsort(-labels.counts(), kind="stable")
+        self._labels = Votes.of(inputs, labels.codes).majority(by_frequency.argsort())
+        self._default = int(by_frequency[0])
+        self.n_inputs_ = len(self._keys)
+        self.default_class_ = self.classes_[self._default]
+
+    def knows(self, X: Any) -> Array:
+        """Whether each row of `X` was among the training rows."""
+        return self._look_up(self._read_new(X))[1]
+
+    def codelength(self) -> float:
+        """The bits of the `lookup_table` for a receiver who has the training rows."""
+        self._check_fitted()
+        return self._as_table(self._labels)[1]
+
+    def _predict(self, table: Table) -> Array:
+        places, known = self._look_up(table)
+        return np.where(known, self._labels[places], self._default)
+
+    def _look_up(self, table: Table) -> tuple[Array, Array]:
+        keys = row_keys(table.values)
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        return places, self._keys[places] == keys
+
+    def _as_table(self, labels: Array) -> tuple[Array, float]:
+        """The inputs that need an entry if they are to have these labels, and the table's bits."""
+        entries = np.flatnonzero(labels != self._default)
+        return entries, lookup_table_bits(len(entries), len(labels), len(self.classes_))
+
+    def _describe(self, table: Table) -> Description:
+        # The receiver numbers the inputs as they first appear.
+        _, firsts, inputs = np.unique(row_keys(table.values), True, True)
+        order = firsts.argsort()
+        predictions = self._predict(table)
+        labels = predictions[firsts[order]]
+        entries, bits = self._as_table(labels)
+
+        def write() -> LookupTable:
+            pairs = zip(entries.tolist(), labels[entries].tolist(), strict=True)
+            return LookupTable(tuple(pairs), self._default)
+
+        def apply(hypothesis: LookupTable) -> Array:
+            decoded = np.full(len(firsts), hypothesis.default)
+            for i, label in hypothesis.entries:
+                decoded[order[i]] = label
+            return decoded[inputs]  # type: ignore[no-any-return]
+
+        code = lookup_table(len(firsts), len(self.classes_))
+        return Description(code, write, apply, (bits, predictions))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags

@@ -1,0 +1,1 @@
+"""Searches for the shortest hypothesis of a class that fits a table."""

@@ -1,0 +1,194 @@
+"""The shortest formula in disjunctive normal form that fits: a set cover by prime implicants."""
+
+import math
+import time
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..._support.checks import Array
+from ...codes.choices import one_of
+from ...codes.code import Code, Steps
+from ...codes.language import language
+from ...languages.terms import Formula, Literal, dnf
+from ...learners.set_cover import set_cover
+from .base import Fit, Goal
+from .examples import Examples
+from .greedy import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP
+from .primes import Condition, Conditions, Implicants, TooManyPrimes, as_indexes
+from .trees import Trees, greedy_tree, tree_prices
+
+#: The most terms that the set cover chooses from, and the most (term, input) pairs.
+MAX_TERMS = 100_000
+MAX_INCIDENCE = 10_000_000
+_GREEDY_TREES = 16
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """A formula for each class. That of the `default` class is empty.
+
+    A row gets the first class whose formula is true of it, or else the default.
+    """
+
+    formulas: tuple[Formula, ...]
+    default: int
+
+    def __call__(self, row: Any) -> int:
+        return next((c for c, formula in enumerate(self.formulas) if formula(row)), self.default)
+
+
+@dataclass(frozen=True, eq=False)
+class _Term:
+    label: int
+    literals: Conditions
+    inputs: Array
+
+
+class NormalForms(Trees):
+    """DNF for the positive class or, with more than two, for every class but the largest.
+
+    Formulas test what trees test, so a pruned tree is the tolerant codelength here too.
+    """
+
+    noun = "formula"
+    unit = ("term", "terms")
+
+    def search(self, examples: Examples, goal: Goal) -> Fit:
+        search = _Search(examples, goal)
+        cover = search.from_tree(0, goal.until(1 if goal.greedy else 0.7))
+        bound = 0.0
+        if cover and not goal.greedy:
+            cover, bound = search.improve(cover)
+        return search.result(cover, bound)
+
+
+class _Search:
+    def __init__(self, examples: Examples, goal: Goal) -> None:
+        self._examples, self._goal = examples, goal
+        self._default = examples.default_class(goal.positive)
+        self._wanted = ~examples.allows(self._default)
+        self._labels = np.where(self._wanted, examples.majority, self._default)
+        self._implicants = {}
+        for label in range(examples.labels.n_classes):
+            allowed = examples.allows(label)
+            if (wanted := allowed & self._wanted).any():
+                self._implicants[label] = Implicants(examples, wanted, ~allowed)
+        options = np.where(examples.ordered, 2 * (examples.arities - 1), examples.arities)
+        self._literal_bits = (1 + np.log2(len(options) * options)).tolist()
+
+    def from_tree(self, seed: int, deadline: float) -> list[_Term]:
+        """A cover from the leaves of a greedy tree, widened for as long as there is time."""
+        examples = self._examples
+        grown = greedy_tree(examples, self._labels, tree_prices(examples), deadline, seed)
+        nodes, ordered = grown.nodes.tolist(), examples.ordered.tolist()
+        paths: list[Conditions] = [()]
+        for node in nodes[1:]:
+            j, cut = nodes[node[PARENT]][COLUMN], nodes[node[PARENT]][CUT]
+            last = (j, ("<=", ">")[node[BRANCH]], cut) if ordered[j] else (j, "==", node[BRANCH])
+            paths.append((*paths[node[PARENT]], last))
+        leaves = [
+            _Term(node[LABEL], path, grown.rows[node[START] : node[STOP]])
+            for node, path in zip(nodes, paths, strict=True)
+            if node[COLUMN] < 0 and node[LABEL] != self._default
+        ]
+        cover, covered = [], np.zeros(examples.n_inputs, bool)
+        for term in sorted(leaves, key=lambda leaf: (-len(leaf.inputs), leaf.inputs[0])):
+            if not covered[term.inputs].all():
+                if time.monotonic() < deadline:
+                    literals, held = self._implicants[term.label].widen(term.literals)
+                    term = _Term(term.label, literals, as_indexes(held))
+                    covered[term.inputs] = True
+                cover.append(term)
+        return cover
+
+    def improve(self, cover: list[_Term]) -> tuple[list[_Term], float]:
+        """A cover that costs no more, and a lower bound on the cost of any."""
+        goal, bound = self._goal, 0.0
+        try:
+            pool, complete = cover + self._primes(goal.until(0.4)), True
+        except TooManyPrimes:
+            pool, complete = list(cover), False
+            bound = self._bound(goal.until(0.2))
+            more_until = goal.until(0.4)
+            for seed in range(1, _GREEDY_TREES):
+                if time.monotonic() >= more_until or bound >= sum(map(self._cost, cover)) - 1e-6:
+                    break
+                pool += self.from_tree(seed, more_until)
+        sizes = [len(term.inputs) for term in pool]
+        if time.monotonic() >= goal.deadline or sum(sizes) > 2 * MAX_INCIDENCE:
+            return cover, bound
+        held = np.concatenate([term.inputs for term in pool])
+        entries = (np.ones(len(held), bool), held, np.cumsum([0, *sizes]))
+        incidence = sparse.csc_array(entries, shape=(len(self._wanted), len(pool))).tocsr()
+        found = set_cover(
+            incidence[self._wanted],
+            np.array([self._cost(term) for term in pool]),
+            time_limit=goal.deadline - time.monotonic(),
+            start=np.arange(len(cover)),
+        )
+        return [pool[i] for i in found.chosen], found.lower_bound if complete else bound
+
+    def result(self, cover: list[_Term], bound: float) -> Fit:
+        examples, k = self._examples, self._examples.labels.n_classes
+
+        @cache
+        def literal(condition: Condition) -> Literal:
+            j, relation, index = condition
+            value = index if relation == "==" else float(examples.values[j][index])
+            return Literal(examples.attributes[j], value, relation)
+
+        terms: list[list[tuple[Literal, ...]]] = [[] for _ in range(k)]
+        predictions = np.full(examples.n_inputs, self._default)
+        for term in sorted(cover, key=lambda term: (-term.label, -len(term.inputs))):
+            terms[term.label].append(tuple(map(literal, sorted(term.literals))))
+            predictions[term.inputs] = term.label
+        formulas = tuple(Formula(tuple(found)) for found in terms)
+        code: Code[Any] = dnf(examples.tests())
+        hypothesis: Any = formulas[(self._default + 1) % k]
+        fixed = 1.0  # the flag that ends the formula
+        if k > 2:
+            code, hypothesis = _by_class(code, k), Formulas(formulas, self._default)
+            fixed = math.log2(k) + k - 1
+        bits = fixed + math.fsum(map(self._bits, cover))
+        bound += 0 if self._goal.by_size else fixed
+        return Fit(code, hypothesis, bits, len(cover), bound, predictions[examples.inputs])
+
+    def _primes(self, deadline: float) -> list[_Term]:
+        terms, pairs = [], 0
+        for label, implicants in self._implicants.items():
+            for literals, held in implicants.primes(deadline):
+                terms.append(_Term(label, literals, as_indexes(held)))
+                pairs += len(terms[-1].inputs)
+                if len(terms) > MAX_TERMS or pairs > MAX_INCIDENCE:
+                    raise TooManyPrimes
+        return terms
+
+    def _bound(self, deadline: float) -> float:
+        """A bound from inputs that each need a term of their own."""
+        examples, count = self._examples, 0
+        votes = examples.votes
+        settled = np.bincount(votes.inputs[votes.winning]) == 1
+        for label, implicants in self._implicants.items():
+            count += implicants.apart(settled & (self._labels == label), deadline)
+        cheapest = min(np.compress(examples.arities > 1, self._literal_bits))
+        return count * (1.0 if self._goal.by_size else 2 + cheapest * (count > 1))
+
+    def _cost(self, term: _Term) -> float:
+        return 1.0 if self._goal.by_size else self._bits(term)
+
+    def _bits(self, term: _Term) -> float:
+        return 2 + float(sum([self._literal_bits[literal[0]] for literal in term.literals]))
+
+
+@language
+def _by_class(formula: Code[Formula], n_classes: int) -> Steps[Formulas]:
+    default = yield one_of(range(n_classes)), "default"
+    formulas = [Formula(())] * n_classes
+    for c in range(n_classes):
+        if c != default:
+            formulas[c] = yield formula, lambda whole: whole.formulas[c]  # noqa: B023
+    return Formulas(tuple(formulas), default)

@@ -1,0 +1,132 @@
+"""Terms that hold inputs of one class only: all the prime ones, or those of a greedy tree.
+
+A set of inputs is an integer, with a bit for each.
+"""
+
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+from operator import and_
+from typing import TypeAlias
+
+import numpy as np
+
+from ..._support.checks import Array
+from .examples import Examples
+
+#: A literal on coded cells: a column, a relation and the index of a value.
+Condition: TypeAlias = tuple[int, str, int]
+Conditions: TypeAlias = tuple[Condition, ...]
+
+#: Prime implicants are listed only if the literals times the inputs are at most this.
+MAX_LITERAL_CELLS = 50_000_000
+
+
+class TooManyPrimes(Exception):
+    """The prime implicants cannot all be listed in the time or the memory."""
+
+
+def as_set(members: Array) -> int:
+    return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+
+
+def as_indexes(members: int) -> Array:
+    packed = np.frombuffer(members.to_bytes(members.bit_length() // 8 + 1, "little"), np.uint8)
+    return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
+
+
+class Implicants:
+    """The terms that hold some `wanted` inputs, and none of the `forbidden`."""
+
+    def __init__(self, examples: Examples, wanted: Array, forbidden: Array) -> None:
+        self._examples, self._wanted, self._forbidden = examples, wanted, forbidden
+        self._avoid, self._everything = as_set(forbidden), (1 << examples.n_inputs) - 1
+        self._holders = lru_cache(maxsize=1024)(lambda literal: as_set(self._holds(literal)))
+
+    def widen(self, term: Conditions) -> tuple[Conditions, int]:
+        """A prime implicant made of some of a term's literals, and the inputs that it holds."""
+        sets = [self._holders(literal) for literal in term]
+        later = list(accumulate(reversed(sets), and_, initial=self._avoid))[-2::-1]
+        kept, held = [], self._everything
+        for literal, holders, forbidden in zip(term, sets, later, strict=True):
+            if held & forbidden:
+                kept.append(literal)
+                held &= holders
+        return tuple(kept), held
+
+    def primes(self, deadline: float) -> Iterator[tuple[Conditions, int]]:
+        """Every prime implicant that a cheapest cover may need, with the inputs that it holds.
+
+        These are the minimal sets of literals that shut out every forbidden input. A term grows
+        by a literal that shuts out one more, for as long as each of its literals is the only one
+        to shut out some input. No term is reached twice, and inputs that never occur cost nothing.
+        """
+        literals = self._literals()
+        holds = np.array([self._holds(literal) for literal in literals])
+        sets, wanted = [as_set(row) for row in holds], as_set(self._wanted)
+        shutting = lru_cache(maxsize=None)(lambda i: as_set(~holds[:, i]))
+        waiting: list[tuple[Conditions, int, int, list[int]]]
+        waiting = [((), self._everything, (1 << len(literals)) - 1, [])]
+        while waiting:
+            if time.monotonic() > deadline:
+                raise TooManyPrimes
+            term, held, usable, reasons = waiting.pop()
+            if not (intruders := held & self._avoid):
+                yield term, held
+                continue
+            options = usable & shutting(intruders.bit_length() - 1)
+            usable ^= options
+            while options:
+                i = options.bit_length() - 1
+                options ^= 1 << i
+                if (narrowed := held & sets[i]) & wanted:
+                    still = [reason & sets[i] for reason in reasons]
+                    if all(still):
+                        still.append(intruders & ~narrowed)
+                        waiting.append(((*term, literals[i]), narrowed, usable, still))
+                usable |= 1 << i
+
+    def apart(self, candidates: Array, deadline: float) -> int:
+        """How many candidates were found of which no term can hold two."""
+        cells, ordered = self._examples.cells, self._examples.ordered
+        forbidden, found = cells[:, self._forbidden], list[int]()
+
+        def are_apart(a: int, b: int) -> bool:
+            low, high = np.sort(cells[:, [a, b]]).T
+            inside = np.arange(forbidden.shape[1])
+            for j in np.flatnonzero(ordered | (low == high)):
+                values = forbidden[j, inside]
+                if not len(inside := inside[(low[j] <= values) & (values <= high[j])]):
+                    return False
+            return len(inside) > 0 and time.monotonic() < deadline
+
+        for candidate in np.flatnonzero(candidates).tolist():
+            if all(are_apart(candidate, other) for other in found):
+                found.append(candidate)
+            if time.monotonic() > deadline:
+                break
+        return len(found)
+
+    def _literals(self) -> list[Condition]:
+        """Those true of a wanted input. A threshold moves out as far as the next forbidden one."""
+        examples, literals = self._examples, list[Condition]()
+        for j in examples.columns.tolist():
+            wanted = np.unique(examples.cells[j, self._wanted])
+            if examples.ordered[j]:
+                walls = np.unique(examples.cells[j, self._forbidden])
+                above = np.unique(np.searchsorted(walls, wanted, "right"))
+                below = np.unique(np.searchsorted(walls, wanted, "left")) - 1
+                literals += [(j, "<=", v - 1) for v in walls[above[above < len(walls)]].tolist()]
+                literals += [(j, ">", v) for v in walls[below[below >= 0]].tolist()]
+            else:
+                literals += [(j, "==", v) for v in wanted.tolist()]
+            if len(literals) * examples.n_inputs > MAX_LITERAL_CELLS:
+                raise TooManyPrimes
+        return literals
+
+    def _holds(self, literal: Condition) -> Array:
+        j, relation, value = literal
+        cells = self._examples.cells[j]
+        holds: Array = cells == value if relation == "==" else (cells <= value) ^ (relation == ">")
+        return holds
