@@ -15,7 +15,7 @@ from ..codes.enumerative import subset
 from ..codes.integers import elias_omega
 from ..codes.language import language, named, reject
 from ..codes.numbers import from_zero
-from .trees import Arities, by_attribute, enumerated_tree
+from .trees import Arities, by_attribute, enumerated_tree, flagged_tree
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,13 @@ class Perceptron:
 
 
 @language
-def perceptron_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
+def perceptron_tree(arities: Arities, n_classes: int = 2, additive: bool = False) -> Steps[Any]:
     """Saxena's code for perceptron trees (4.1.2).
 
     It is `decision_tree` with one more kind of leaf, a `Perceptron`. That names its two
     classes, which is free when there are only two. Then each weight, the bias first, takes a
-    bit for its sign and Elias omega for its magnitude plus one.
+    bit for its sign and Elias omega for its magnitude plus one. With `additive`, the splits
+    are sent as by `additive_tree`.
 
     Examples
     --------
@@ -70,7 +71,8 @@ def perceptron_tree(arities: Arities, n_classes: int = 2) -> Steps[Any]:
     (24.34, True)
     """
     arities, n_classes = by_attribute(arities), whole(n_classes, "n_classes", 1)
-    return (yield from enumerated_tree(arities, lambda left: _leaf(arities, left, n_classes)))
+    tree = flagged_tree if additive else enumerated_tree
+    return (yield from tree(arities, lambda left: _leaf(arities, left, n_classes)))
 
 
 def count_inputs(arity: Any) -> Any:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .._support.checks import Array
+from .._support.checks import Array, among
 from .._support.table import Table
 from ..codes.code import Code
 from ..codes.enumerative import log_binomial
 from ..languages.perceptrons import Perceptron, count_inputs, perceptron_tree, weights_bits
-from ..languages.trees import decision_tree_bits, find_leaf
+from ..languages.trees import additive_tree_bits, decision_tree_bits, find_leaf
 from .binned_code import Attributes
 from .description import Description
 from .growth import COLUMN, Workspace
@@ -37,6 +38,8 @@ class PT1(TreeClassifier):
     ----------
     max_bins, max_categories : int
         As for `Discretizer`.
+    code : {"enumerative", "additive"}
+        How `languages.perceptron_tree` prices the splits. It does not change the tree.
 
     Examples
     --------
@@ -45,11 +48,15 @@ class PT1(TreeClassifier):
     yes if [x0 = 1] + [x1 = 1] > 1 else no (4 rows)
     """
 
-    def __init__(self, max_bins: int = 12, max_categories: int = 12) -> None:
+    def __init__(
+        self, max_bins: int = 12, max_categories: int = 12, code: str = "enumerative"
+    ) -> None:
         self.max_bins = max_bins
         self.max_categories = max_categories
+        self.code = code
 
     def _grow(self, work: Workspace, nodes: Array) -> int:
+        among(self.code, "code", ("enumerative", "additive"))
         inputs = self._inputs = _Inputs(work.codes, self._binning.sizes)
         active, extras = inputs.active(work.codes), np.zeros((len(nodes), 4), np.int32)
         keys = fingerprints(active)
@@ -81,7 +88,7 @@ class PT1(TreeClassifier):
     # not be the values of the training rows, so weights are restated to give the same sums.
 
     def _language(self) -> Callable[..., Code[Any]]:
-        return perceptron_tree
+        return partial(perceptron_tree, additive=self.code == "additive")
 
     def _used_columns(self) -> Array:
         weighted = self._inputs.columns[self._units[:, :-2].any(axis=0)]
@@ -110,8 +117,10 @@ class PT1(TreeClassifier):
         return leaf.predict(row) if isinstance(leaf, Perceptron) else int(leaf)
 
     def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
-        attributes = int(np.count_nonzero(branches))
-        return decision_tree_bits(depths, leaves, attributes, len(self.classes_) + 1)
+        sizes = leaves, int(np.count_nonzero(branches)), len(self.classes_) + 1
+        if self.code == "additive":
+            return additive_tree_bits(len(depths), *sizes)
+        return decision_tree_bits(depths, *sizes)
 
     def _describe(self, table: Table) -> Description:
         description = super()._describe(table)

@@ -18,6 +18,7 @@ TREES = [0, UNIT, Split("b", (1, Perceptron(10**30, {"a": (-1,), "c": ()}), 0))]
 
 def test_laws():
     check_code(perceptron_tree(ARITIES), TREES)
+    check_code(perceptron_tree(ARITIES, additive=True), TREES)
     check_code(perceptron_tree([2, 2], 3))
     check_code(perceptron_tree([2], 1))
 

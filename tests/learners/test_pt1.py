@@ -97,7 +97,7 @@ def test_the_receiver_decodes_the_same_predictions_at_the_stated_price(seed):
     rng = np.random.default_rng(seed)
     X, y = mixed_table(rng, 60), rng.integers(2 + seed % 3, size=60)
     rows = rng.integers(60, size=rng.integers(3, 40))
-    model = PT1().fit(X.iloc[rows], y[rows])
+    model = PT1(code=("enumerative", "additive")[seed % 2]).fit(X.iloc[rows], y[rows])
     # The receiver's X has more values than the training rows, the same, or fewer.
     for known in (X, X.iloc[rows], X[(X.bit == 1) & (X.colour != "red") & X.real.notna()]):
         sent = model._describe(model._read_new(known))
