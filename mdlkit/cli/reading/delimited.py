@@ -158,7 +158,7 @@ def _check_widths(text: TextIO, separator: str, width: int, start: int, skipped:
 def _check_quotes(cells: pd.DataFrame, separator: str) -> None:
     """Refuse a cell that has swallowed whole rows, as it does between two stray quotes."""
     for j in (j for j in cells if cells[j].dtype.kind == "O"):
-        for cell in cells[j].dropna().unique():
+        for cell in cells[j].unique():
             lines = str(cell).split("\n")
             if len(lines) > 1 and separator != " " and cell.count(separator) >= cells.shape[1] - 1:
                 widths = [line.count(separator) + 1 for line in lines]
