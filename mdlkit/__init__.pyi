@@ -41,6 +41,7 @@ from .codes.kraft import kraft_check as kraft_check
 from .codes.kraft import kraft_sum as kraft_sum
 from .codes.labels import error_list as error_list
 from .codes.labels import label_code as label_code
+from .codes.language import itself as itself
 from .codes.language import language as language
 from .codes.language import named as named
 from .codes.language import reject as reject

@@ -9,15 +9,16 @@ import numpy as np
 from .._support.checks import Array, Seed, among, between, generator, whole
 from .._support.parallel import Workers
 from ..codes.labels import error_list_bits
-from ..measures.blocks import price_block
 from ..measures.candidate import LearnerError, draw_seed, small_samples
 from .accuracy_report import AccuracyRanking
 from .contest import Contest, read_contest, sample_sizes
+from .held_out import cross_validate, deal, losses_of, price
 from .ranking import Comparison
-from .statistics import paired_test, sign_test
+from .statistics import holm, paired_test, sign_test
 
 #: The hold-out procedure stops sampling at one size after this many samples.
 _MAX_SAMPLES = 100
+_LEVELS = {"cv": 0.05, "holdout": 0.01}
 
 
 def rank_by_accuracy(
@@ -31,7 +32,7 @@ def rank_by_accuracy(
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,
-    alpha: float = 0.01,
+    alpha: float | None = None,
     groups: Any = None,
     precision: float | None = None,
     rng: Seed = None,
@@ -54,8 +55,8 @@ def rank_by_accuracy(
         For "holdout": the rows to hold out, in place of a fold.
     start, stop, step : int, optional
         For "holdout": the sample sizes, as for `acr`.
-    alpha : float
-        The level of the test.
+    alpha : float, optional
+        The level of the test: by default 0.05, and for "holdout" the dissertation's 0.01.
 
     Examples
     --------
@@ -65,21 +66,23 @@ def rank_by_accuracy(
     >>> ranking.best, ranking.accuracy["edge"] > 0.99
     ('edge', True)
     """
-    alpha, random = between(alpha, "alpha"), generator(rng)
-    among(method, "method", ("cv", "holdout"))
+    level = _LEVELS[among(method, "method", _LEVELS)]
+    alpha, random = between(level if alpha is None else alpha, "alpha"), generator(rng)
     if method == "cv" and any(x is not None for x in (test_rows, start, stop, step)):
         raise ValueError("test_rows, start, stop and step are for method='holdout'")
     contest = read_contest(representations, y, learner, random, groups=groups, precision=precision)
-    fold = _deal(contest, whole(folds, "folds", 2), random)
+    fold = deal(contest, whole(folds, "folds", 2), random)
     if test_rows is not None:
         fold = _held_out(test_rows, len(fold))
-    workers = Workers((contest, fold), n_jobs=n_jobs, progress=progress, title="Accuracy")
+    workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="Accuracy")
     with small_samples(), workers:
         if method == "cv":
             curves, comparisons = _cross_validate(workers, contest, fold, alpha)
         else:
             sizes = sample_sizes(int(np.count_nonzero(fold)), start, stop, step)
-            jobs = [(size, draw_seed(random), alpha, size == sizes[-1]) for size in sizes]
+            jobs = [
+                (fold == 0, size, draw_seed(random), alpha, size == sizes[-1]) for size in sizes
+            ]
             curves, comparisons = _read_curves(sizes, workers.map(_sample, jobs), contest, alpha)
 
     rows, classes = len(fold), contest.classes
@@ -104,20 +107,8 @@ def rank_by_accuracy(
     )
 
 
-_Shared = tuple[Contest, Array]
 #: Each name's mean loss by training size, and the comparisons.
 _Findings = tuple[dict[Any, dict[int, float]], tuple[Comparison, ...]]
-
-
-def _deal(contest: Contest, folds: int, random: np.random.Generator) -> Array:
-    """Each row's fold: whole groups are dealt in turn, or else rows in the order of labels."""
-    if contest.groups is not None:
-        fold: Array = random.permutation(contest.groups.max() + 1)[contest.groups] % folds
-        return fold
-    if len(contest.target) < 2:
-        raise ValueError("measuring accuracy needs at least 2 rows")
-    order = random.permutation(len(contest.target))
-    return order[contest.target.codes[order].argsort(kind="stable")].argsort() % folds
 
 
 def _held_out(test_rows: Any, rows: int) -> Array:
@@ -131,45 +122,29 @@ def _held_out(test_rows: Any, rows: int) -> Array:
     return fold
 
 
-def _losses(contest: Contest, name: Any, train: Array, test: Array) -> Array:
-    outcome = price_block(
-        contest.candidates[name], contest.corrections, contest.target, train, test
-    )
-    if isinstance(outcome, LearnerError):
-        raise outcome
-    return outcome[1]
-
-
-def _test_fold(shared: _Shared, job: tuple[Any, int]) -> Array:
-    (contest, fold), (name, k) = shared, job
-    return _losses(contest, name, np.flatnonzero(fold != k), np.flatnonzero(fold == k))
-
-
 def _cross_validate(
-    workers: Workers[_Shared], contest: Contest, fold: Array, alpha: float
+    workers: Workers[Contest], contest: Contest, fold: Array, alpha: float
 ) -> _Findings:
-    count = int(fold.max()) + 1
-    jobs = [(name, k) for name in contest.candidates for k in range(count)]
-    losses = {name: np.empty(len(fold)) for name in contest.candidates}
-    for (name, k), found in zip(jobs, workers.map(_test_fold, jobs), strict=True):
-        losses[name][fold == k] = found
-    comparisons = []
-    for better, worse in combinations(sorted(losses, key=lambda name: losses[name].mean()), 2):
-        p = min(2 * contest.pairs * paired_test(losses[worse] - losses[better], contest.groups), 1)
-        comparisons.append(Comparison(better, worse, p, p <= alpha))
-    size = len(fold) - len(fold) // count
-    return {name: {size: float(rows.mean())} for name, rows in losses.items()}, tuple(comparisons)
+    losses = cross_validate(workers, contest.candidates, fold)
+    means = {name: float(rows.mean(dtype=float)) for name, rows in losses.items()}
+    pairs = combinations(sorted(means, key=means.__getitem__), 2)
+    tests = holm({(a, b): paired_test(losses[b] - losses[a], contest.groups) for a, b in pairs})
+    comparisons = tuple(Comparison(*pair, p, p <= alpha) for pair, p in tests.items())
+    size = len(fold) - len(fold) // (int(fold.max()) + 1)
+    return {name: {size: mean} for name, mean in means.items()}, comparisons
 
 
-def _sample(shared: _Shared, job: tuple[int, int, float, bool]) -> Array:
+def _sample(contest: Contest, job: tuple[Array, int, int, float, bool]) -> Array:
     """Test losses, samples by names, until the sign test separates every pair of names."""
-    (contest, fold), (size, seed, alpha, is_last) = shared, job
-    train, test, random = np.flatnonzero(fold), np.flatnonzero(fold == 0), generator(seed)
+    held_out, size, seed, alpha, is_last = job
+    train, test, random = np.flatnonzero(~held_out), np.flatnonzero(held_out), generator(seed)
     table = np.empty((_MAX_SAMPLES, len(contest.candidates)))
     for i in range(_MAX_SAMPLES):
         sample = random.choice(train, size)
         try:
-            table[i] = [_losses(contest, name, sample, test).mean() for name in contest.candidates]
+            table[i] = [
+                losses_of(price(contest, (n, sample, test))).mean() for n in contest.candidates
+            ]
         except LearnerError as error:
             if is_last or not isinstance(error.__cause__, ValueError):
                 raise

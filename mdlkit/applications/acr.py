@@ -1,22 +1,25 @@
 """Saxena's ACR: ranking representations by their least two-part codelength."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from .._support.checks import Array, Seed, among, between, generator, whole
 from .._support.parallel import Workers
+from ..learners.pricing import check_describable
 from ..measures.candidate import draw_seed, small_samples
 from .acr_report import ACRRanking, count_wins
 from .acr_runs import INDEPENDENCE_TESTS, Curve, Rules, run
 from .contest import Contest, read_contest, sample_sizes
+from .held_out import cross_validate, deal
 from .ranking import Comparison
 from .statistics import paired_test, repeated_sign_test, sign_test
 
 MAX_RUNS = 1000
+#: A winner's errors on held-out rows must be fewer at this one-sided level, within this many looks.
+_AGREEMENT, _LOOKS = 0.05, 2
 
 
 def acr(
@@ -47,7 +50,7 @@ def acr(
 
     By default the result does not depend on the order of the rows, the sign test's level
     covers every look and pair, and a winner must beat `baseline_bits` and make fewer errors
-    than chance explains.
+    on held-out rows.
 
     Parameters
     ----------
@@ -92,6 +95,8 @@ def acr(
     if independence is None:
         independence = "serial" if as_published else "none"
     contest = read_contest(representations, y, learner, random, precision=precision)
+    for candidate in contest.candidates.values():
+        check_describable(candidate.learner)
     rules = Rules(
         sample_sizes(len(contest.target), start, stop, step),
         between(trend_alpha, "trend_alpha"),
@@ -100,13 +105,26 @@ def acr(
         as_published,
     )
     seeds = [draw_seed(random) for _ in range(max_runs)]
-    judge = _Judge(contest, alpha, max_runs, as_published)
-    workers = Workers((contest, rules), n_jobs=n_jobs, progress=progress, title="ACR")
+    workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="ACR")
+
+    @cache
+    def split(look: int) -> Array:
+        return deal(contest, 2, random)
+
+    @cache
+    def losses(name: Any, look: int) -> Array:
+        found = cross_validate(workers, [name], split(look))[name]
+        return found + losses(name, look - 1) if look else found
+
+    def errs_less(a: Any, b: Any) -> bool:
+        return any(paired_test(losses(b, i) - losses(a, i)) < _AGREEMENT for i in range(_LOOKS))
+
+    judge = _Judge(contest, alpha, max_runs, as_published, cache(errs_less))
     with small_samples(), workers:
         # Batches do not depend on n_jobs, so neither does the result.
         while batch := seeds[len(judge.runs) :][: judge.runs_needed()]:
-            for found in workers.map(run, [(seed, judge.standing) for seed in batch]):
-                judge.record(found)
+            for curves in workers.map(run, [(rules, seed, judge.standing) for seed in batch]):
+                judge.record(curves)
     return ACRRanking(
         {name: judge.bits(name) for name in contest.candidates},
         contest.baseline_bits,
@@ -121,26 +139,29 @@ def acr(
 class _Judge:
     """The tally of runs, and the verdicts that it supports."""
 
-    def __init__(self, contest: Contest, alpha: float, max_runs: int, as_published: bool) -> None:
-        self.contest, self.alpha = contest, alpha
+    def __init__(
+        self,
+        contest: Contest,
+        alpha: float,
+        max_runs: int,
+        as_published: bool,
+        errs_less: Callable[[Any, Any], bool],
+    ) -> None:
+        self.contest, self.alpha, self.errs_less = contest, alpha, errs_less
         self.max_runs, self.as_published = max_runs, as_published
         self.runs: list[dict[Any, Curve]] = []
         self.standing = list(contest.candidates)
         self.comparisons: dict[tuple[Any, Any], Comparison] = {}
-        #: Each row's loss at each run's minimum, summed over the runs.
-        self.losses: dict[Any, Array] = {n: np.zeros(len(contest.target)) for n in self.standing}
 
-    def record(self, found: dict[Any, tuple[Curve, Array]]) -> None:
+    def record(self, curves: dict[Any, Curve]) -> None:
         """Add a run, and drop each representation that has now lost."""
-        self.runs.append({name: curve for name, (curve, _) in found.items()})
-        for name, (_, losses) in found.items():
-            self.losses[name] += losses
+        self.runs.append(curves)
         beaten = set()
         for pair in permutations(self.standing, 2):
-            wins, losses_ = count_wins(self.runs, *pair)
+            wins, losses = count_wins(self.runs, *pair)
             self.comparisons.pop(pair, None)
-            if wins > losses_:
-                p = self.p_value(wins, losses_)
+            if wins > losses:
+                p = self.p_value(wins, losses)
                 decided = p < self.alpha and (self.as_published or self.is_safe(*pair))
                 self.comparisons[pair] = Comparison(*pair, p, decided)
                 if decided:
@@ -165,10 +186,9 @@ class _Judge:
         return min(repeated_sign_test(p, self.max_runs) * self.contest.pairs, 1.0)
 
     def is_safe(self, winner: Any, loser: Any) -> bool:
-        """Runs share their rows, so winning them all may be an accident of those rows."""
-        if self.bits(winner) >= min(self.contest.baseline_bits, self.bits(loser)):
-            return False
-        return paired_test(self.losses[loser] - self.losses[winner]) < self.alpha
+        """Runs share their rows, and a small model can be shortest yet predict worst."""
+        shorter = self.bits(winner) < min(self.contest.baseline_bits, self.bits(loser))
+        return shorter and self.errs_less(winner, loser)
 
     def bits(self, name: Any) -> float:
         return fmean(curves[name].minimum for curves in self.runs if name in curves)

@@ -87,8 +87,8 @@ class ACRRanking(Ranking):
         )
         if significant:
             return (
-                f"{leader} was {self._tally(leader, rival)}, but the runs share their rows, and "
-                "its lead is small enough to be an accident of those rows."
+                f"{leader} was {self._tally(leader, rival)}, but on held-out rows it does not "
+                "make clearly fewer errors."
             )
         return (
             f"{leader} was {self._tally(leader, rival)} (sign test, "

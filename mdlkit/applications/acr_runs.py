@@ -67,7 +67,6 @@ class _Track:
     points: list[tuple[int, float, float, int]] = field(default_factory=list)
     minimum: float = math.inf
     since_minimum: list[float] = field(default_factory=list)
-    best_losses: Array = field(default_factory=lambda: np.empty(0))
     stopped: str | None = None
 
     def advance(self, contest: Contest, name: Any, sample: Array, rules: Rules) -> None:
@@ -80,7 +79,7 @@ class _Track:
             raise
         self.points.append((len(sample), found.bits, found.model_bits, found.errors))
         if found.bits < self.minimum:
-            self.minimum, self.since_minimum, self.best_losses = found.bits, [], losses
+            self.minimum, self.since_minimum = found.bits, []
         self.since_minimum.append(found.bits)
 
         tests = INDEPENDENCE_TESTS[rules.independence]
@@ -92,11 +91,9 @@ class _Track:
             self.stopped = "independent"
 
 
-def run(
-    shared: tuple[Contest, Rules], job: tuple[int, Sequence[Any]]
-) -> dict[Any, tuple[Curve, Array]]:
-    """For each name, its curve and the rows' losses at its minimum (Table 3.1, `run`)."""
-    (contest, rules), (seed, names) = shared, job
+def run(contest: Contest, job: tuple[Rules, int, Sequence[Any]]) -> dict[Any, Curve]:
+    """The curve of each name, from the same draws (Table 3.1, `run`)."""
+    rules, seed, names = job
     random, tracks = np.random.default_rng(seed), {name: _Track() for name in names}
     for size in rules.sizes:
         sample = random.integers(len(contest.target), size=size)
@@ -110,7 +107,7 @@ def run(
         if rules.as_published and len(going) == 1 and behind and all(behind):
             going[0].stopped = "ahead"
             break
-    return {name: (_curve(track), track.best_losses) for name, track in tracks.items()}
+    return {name: _curve(track) for name, track in tracks.items()}
 
 
 def _curve(track: _Track) -> Curve:

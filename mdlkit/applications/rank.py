@@ -10,18 +10,19 @@ import numpy as np
 from .._support.checks import Array, Seed, between, generator
 from .._support.parallel import Workers
 from .._support.plot import literal
-from ..measures.blocks import Block, Outcome, Schedule, assemble, price_block
+from ..measures.blocks import Schedule, assemble
 from ..measures.candidate import small_samples
 from ..measures.prequential import PrequentialCodelength, plot_curves, summarize
 from .contest import Contest, read_contest
+from .held_out import cross_validate, deal, price
 from .ranking import Comparison, Ranking, format_loss
-from .statistics import paired_test
+from .statistics import holm, paired_test
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-#: How the first pass, and the two passes together, share the test's level.
-_SHARES = (0.1, 0.9)
+#: A pair gets a second look, and then a third, while its one-sided p-value is below these.
+_PROMISING = (0.5, 0.17)
 
 
 def rank_representations(
@@ -41,7 +42,7 @@ def rank_representations(
 
     The bits and the order come from one pass of `prequential_codelength`, in the same row
     order for all. A verdict also needs a paired test on the rows' errors to agree. Where it
-    is undecided, a second pass in the reverse order adds evidence.
+    is undecided, up to two random splits into halves, each testing the other, add evidence.
 
     Parameters
     ----------
@@ -73,76 +74,50 @@ def rank_representations(
     contest = read_contest(
         representations, y, learner, random, groups=groups, precision=precision, code=code
     )
-    forward = Schedule.draw(len(contest.target), contest.groups, random)
-    schedules = forward, forward.reversed()
-    workers = Workers((contest, schedules), n_jobs=n_jobs, progress=progress, title="Ranking")
+    schedule = Schedule.draw(len(contest.target), contest.groups, random)
+    workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="Ranking")
     with small_samples(), workers:
-        first = _run_pass(workers, contest, schedules, 0, list(contest.candidates))
-        results = {
-            name: summarize(curve, contest.corrections, contest.target)
-            for name, (curve, _) in first.items()
-        }
+        results, first = _run_pass(workers, contest, schedule)
         bits = {name: result.bits for name, result in results.items()}
+        pairs = list(combinations(sorted(bits, key=bits.__getitem__), 2))
+        later: dict[Any, Any] = dict.fromkeys(bits, 0)
 
-        def test(pair: tuple[Any, Any], *passes: _Pass) -> Comparison:
-            p = paired_test(sum(_gains(*pair, one) for one in passes), contest.groups)
-            p = min(2 * p * contest.pairs / _SHARES[len(passes) - 1], 1.0)
-            return Comparison(*pair, p, p <= alpha and bits[pair[0]] < bits[pair[1]])
+        def test(better: Any, worse: Any) -> float:
+            if bits[better] == bits[worse]:
+                return 1.0
+            gains = np.nan_to_num(first[worse] - first[better]) + later[worse] - later[better]
+            return paired_test(gains, contest.groups)
 
-        pairs = combinations(sorted(bits, key=bits.__getitem__), 2)
-        comparisons = {pair: test(pair, first) for pair in pairs}
-        if undecided := [pair for pair, found in comparisons.items() if not found.decided]:
-            names = list(dict.fromkeys(name for pair in undecided for name in pair))
-            second = _run_pass(workers, contest, schedules, 1, names)
-            comparisons |= {pair: test(pair, first, second) for pair in undecided}
-    return PrequentialRanking(
-        bits,
-        contest.baseline_bits,
-        tuple(comparisons.values()),
-        alpha,
-        len(contest.target),
-        results,
-    )
-
-
-#: For each name, the curve and each row's loss.
-_Pass = dict[Any, tuple[tuple[Block, ...], Array]]
-_Shared = tuple[Contest, tuple[Schedule, Schedule]]
+        p = {pair: test(*pair) for pair in pairs}
+        open_pairs = pairs
+        for promising in _PROMISING:
+            corrected = holm(p)
+            open_pairs = [x for x in open_pairs if corrected[x] > alpha and p[x] < promising]
+            if not open_pairs:
+                break
+            names = dict.fromkeys(name for pair in open_pairs for name in pair)
+            for name, more in cross_validate(workers, names, deal(contest, 2, random)).items():
+                later[name] += more
+            p |= {pair: test(*pair) for pair in open_pairs}
+    comparisons = tuple(Comparison(*pair, p, p <= alpha) for pair, p in holm(p).items())
+    rows = len(contest.target)
+    return PrequentialRanking(bits, contest.baseline_bits, comparisons, alpha, rows, results)
 
 
 def _run_pass(
-    workers: Workers[_Shared],
-    contest: Contest,
-    schedules: Sequence[Schedule],
-    which: int,
-    names: list[Any],
-) -> _Pass:
-    spans = schedules[which].spans()[1:]
-    jobs = [(name, which, span) for span in reversed(spans) for name in names]  # largest first
-    outcomes = dict(zip(jobs, workers.map(_price, jobs), strict=True))
-    return {
-        name: assemble(
-            [outcomes[name, which, span] for span in spans],
-            contest.corrections,
-            contest.target,
-            schedules[which],
-        )
-        for name in names
-    }
-
-
-def _price(shared: _Shared, job: tuple[Any, int, tuple[int, int]]) -> Outcome:
-    (contest, schedules), (name, which, (start, stop)) = shared, job
-    order, candidate = schedules[which].order, contest.candidates[name]
-    return price_block(
-        candidate, contest.corrections, contest.target, order[:start], order[start:stop]
-    )
-
-
-def _gains(better: Any, worse: Any, one: _Pass) -> Array:
-    """By how much each row's loss is lower with `better`; 0 where either had no model."""
-    gains: Array = np.nan_to_num(one[worse][1] - one[better][1])
-    return gains
+    workers: Workers[Contest], contest: Contest, schedule: Schedule
+) -> tuple[dict[Any, PrequentialCodelength], dict[Any, Array]]:
+    """Each name's codelength, and each row's loss: NaN where it had no model."""
+    order, spans = schedule.order, schedule.spans()[1:]
+    keys = [(name, span) for span in reversed(spans) for name in contest.candidates]
+    jobs = [(name, order[:start], order[start:stop]) for name, (start, stop) in keys]
+    outcomes = dict(zip(keys, workers.map(price, jobs), strict=True))  # the largest go first
+    results, losses = {}, {}
+    for name in contest.candidates:
+        own = [outcomes[name, span] for span in spans]
+        curve, losses[name] = assemble(own, contest.corrections, contest.target, schedule)
+        results[name] = summarize(curve, contest.corrections, contest.target)
+    return results, losses
 
 
 @dataclass(frozen=True)

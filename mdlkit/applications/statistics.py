@@ -1,8 +1,9 @@
 """The statistical tests behind the rankings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy import fft, special, stats
@@ -11,6 +12,9 @@ from .._support.checks import Array
 
 #: Kendall's test is exact up to this many points, and uses the normal limit beyond.
 _EXACT_POINTS = 100
+#: The spread of a difference in errors, over what it would be if rows were independent. Rows share
+#: a fitted model, and a test may be looked at three times. Calibrated on equally good pairs.
+_SPREAD = 1.55
 
 
 def sign_test(wins: int, losses: int) -> float:
@@ -96,15 +100,40 @@ def frequency_test(errors: Array, alpha: float = 0.05) -> bool:
 
 
 def paired_test(gains: Array, groups: Array | None = None) -> float:
-    """The one-sided p-value that the mean gain is not above 0, from each row's or group's gain.
+    """The one-sided p-value that a model's mean gain over another, row by row, is not above 0.
 
-    It is the score test: the sum over the root of the sum of squares. Under the null hypothesis
-    signs are coin tosses, so the p-value is never below that of all signs agreeing.
+    The variance of the total gain is that between rows, or between groups if that is larger,
+    plus an allowance for the luck of the fitted models, which all rows share.
+
+    Examples
+    --------
+    >>> round(paired_test(np.repeat([1, -1, 0], [30, 10, 960])), 3)
+    0.021
     """
-    if groups is not None:
-        gains = np.bincount(groups, gains)
-    squares = float(np.square(gains, dtype=float).sum())
-    if not squares:
+    scale = float(np.abs(gains).max())
+    if not scale or len(gains) < 2:
         return 1.0
-    score = float(gains.sum(dtype=float)) / math.sqrt(squares)
-    return max(float(special.ndtr(-score)), 0.5 ** np.count_nonzero(gains))
+    gains = np.divide(gains, scale, dtype=float)
+    variance = squares = float(np.square(gains).sum())
+    units = len(gains)
+    if groups is not None:
+        surprises = np.bincount(groups, gains - gains.mean())
+        units = len(surprises)
+        variance = max(squares, float(np.square(surprises).sum()) * units / (units - 1))
+    score = gains.sum() / math.sqrt(variance + (_SPREAD**2 - 1) * squares)
+    return float(special.stdtr(units - 1, -score))
+
+
+def holm(p_values: Mapping[Any, float]) -> dict[Any, float]:
+    """One-sided p-values, corrected for both directions and, by Holm's method, for each other.
+
+    Examples
+    --------
+    >>> holm({"a": 0.01, "b": 0.015, "c": 0.001})
+    {'c': 0.006, 'a': 0.04, 'b': 0.04}
+    """
+    corrected, highest = {}, 0.0
+    for rank, key in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        highest = max(highest, min(2 * (len(p_values) - rank) * p_values[key], 1.0))
+        corrected[key] = highest
+    return corrected

@@ -42,29 +42,19 @@ class Schedule:
 
     order: Array
     bounds: tuple[int, ...]
-    groups: Array | None
 
     @classmethod
     def draw(cls, rows: int, groups: Array | None, random: np.random.Generator) -> "Schedule":
-        """Shuffle the rows, keeping each group together."""
+        """Shuffled rows, in blocks that double up to half of them and never cut a group."""
         order = random.permutation(rows)
+        halves = [rows >> i for i in range(1, rows.bit_length())]
+        halves[1:] = [half for half in halves[1:] if half >= FIRST_BLOCK]
         if groups is not None:
             turn = random.permutation(groups.max() + 1)[groups]
             order = order[turn[order].argsort(kind="stable")]
-        return cls.of(order, groups)
-
-    @classmethod
-    def of(cls, order: Array, groups: Array | None) -> "Schedule":
-        """Blocks that double up to half the rows, and never cut a group."""
-        n = len(order)
-        halves = [n >> i for i in range(1, n.bit_length()) if i == 1 or n >> i >= FIRST_BLOCK]
-        if groups is not None:
             changes = np.flatnonzero(np.diff(groups[order])) + 1
             halves = [int(changes[np.abs(changes - half).argmin()]) for half in halves]
-        return cls(order, tuple(sorted({0, *halves, n})), groups)
-
-    def reversed(self) -> "Schedule":
-        return self.of(self.order[::-1], self.groups)
+        return cls(order, tuple(sorted({0, *halves, rows})))
 
     def spans(self) -> list[tuple[int, int]]:
         return list(pairwise(self.bounds))
