@@ -53,7 +53,11 @@ def as_integers(x: Any, n: int) -> Array:
             x = np.asarray(x)
     if type(x) is np.ndarray and (dtype := x.dtype).kind in "iub":
         usable = dtype.kind != "b" and dtype.isnative
-        return np.ascontiguousarray(x) if usable else x.astype(np.int64 if dtype.kind == "i" else f"u{dtype.itemsize}")
+        return (
+            np.ascontiguousarray(x)
+            if usable
+            else x.astype(np.int64 if dtype.kind == "i" else f"u{dtype.itemsize}")
+        )
     return integer_array(list(map(as_integer, x)))
 
 
@@ -63,6 +67,17 @@ def integer_array(values: list[int]) -> Array:
         return np.array(values, np.int64)
     except OverflowError:
         return np.array(values, object)
+
+
+def widened(values: Array) -> Array:
+    """Integers in a type that can double them: int64, or else Python ints."""
+    large = len(values) and max(-int(values.min()), int(values.max())) >> 61
+    return values.astype(object if large else np.int64, copy=False)
+
+
+def narrowed(values: Array) -> Array:
+    """Python ints as int64, if they fit."""
+    return integer_array(values.tolist()) if values.dtype.hasobject else values
 
 
 def as_symbols(x: Any, n: int, k: int) -> Array:

@@ -1,17 +1,217 @@
 """Codes for other numbers, made from a code for the integers from 1."""
 
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from numbers import Rational, Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .._support.checks import Array, between, show
+from .blocks import (
+    Repeated,
+    Translated,
+    as_integers,
+    check_count,
+    integer_array,
+    narrowed,
+    refuse,
+    widened,
+)
+from .choices import as_integer
 from .code import Code, Steps
-from .language import language
+from .errors import DecodeError
+from .integers import elias_omega
+from .walk import check_is_code
+from .weights import simplest
+
+T = TypeVar("T")
 
 
-@language
-def from_zero(code: Code[int]) -> Steps[int]:
-    """The integers from 0."""
-    return int((yield code, lambda x: x + 1)) - 1
+def from_zero(code: Code[int]) -> Code[int]:
+    """The integers from 0: n has the codeword of ``n + 1``.
+
+    A code that starts at 0 already, such as `golomb`, stays as it is.
+
+    Examples
+    --------
+    >>> from mdlkit import elias_gamma
+    >>> from_zero(elias_gamma()).encode(0), from_zero(elias_gamma()).encode(3)
+    (frozenbitarray('1'), frozenbitarray('00100'))
+    """
+    return _FromZero(code) if _first_of(code) else code
 
 
-@language
-def signed(code: Code[int]) -> Steps[int]:
-    """All integers, in the order 0, 1, -1, 2, -2, ..."""
-    n = yield code, lambda x: 2 * x if x > 0 else 1 - 2 * x
-    return int(-(n // 2) if n % 2 else n // 2)
+def signed(code: Code[int]) -> Code[int]:
+    """All integers: 0, 1, -1, 2, -2, ... take the codewords of `code` in turn.
+
+    Examples
+    --------
+    >>> from mdlkit import unary
+    >>> [signed(unary()).encode(n).to01() for n in (0, 1, -1, 2)]
+    ['0', '10', '110', '1110']
+    """
+    return _Signed(code, _first_of(code))
+
+
+def real(precision: float, code: Code[int] | None = None) -> Code[float]:
+    """A real number, rounded to the nearest multiple of `precision`; a tie goes to the even one.
+
+    Which multiple is sent by ``signed(code)``, and `code` is `elias_omega` by default. The
+    receiver gets the float nearest to that multiple, with 0.1 read as exactly a tenth.
+
+    Examples
+    --------
+    >>> code = real(0.1)
+    >>> code.codelength(0.26), code.decode(code.encode(0.26))
+    (6.0, 0.3)
+    """
+    between(precision, "precision", 0, math.inf)
+    step = precision if isinstance(precision, Rational) else simplest(float(precision))
+    integers = signed(elias_omega() if code is None else code)
+    return _Real(integers, Fraction(int(step.numerator), int(step.denominator)))
+
+
+def _first_of(code: Any) -> int:
+    check_is_code(code, "code")
+    if isinstance(code, _Signed | _Real):
+        raise ValueError(f"code must be a code for the integers from 1 or from 0, not {code}")
+    return getattr(code, "_first", 1)
+
+
+@dataclass(frozen=True, repr=False)
+class _Mapped(Code[T]):
+    """Numbers that are sent as the integers of another code."""
+
+    code: Code[int]
+
+    def _inward(self, x: Any) -> Any:
+        raise NotImplementedError
+
+    def _outward(self, n: Any) -> Any:
+        raise NotImplementedError
+
+    @property
+    def _has_cost(self) -> bool:  # type: ignore[override]
+        return self.code._has_cost
+
+    def _member(self, x: Any) -> Any:
+        number = as_integer(x)
+        self.code._member(self._inward(number))
+        return number
+
+    def _cost(self, x: T) -> float:
+        return self.code._cost(self._inward(x))
+
+    def _steps(self) -> Steps[T]:
+        return self._outward((yield self.code, self._inward))  # type: ignore[no-any-return]
+
+    def _repeated(self, n: int) -> Code[Any] | None:
+        inner = self.code._repeated(n)
+        return Translated(self, inner) if isinstance(inner, Repeated) else None
+
+    def _inward_all(self, x: Any, n: int) -> Array:
+        return self._inward(widened(as_integers(x, n)))  # type: ignore[no-any-return]
+
+    def _outward_all(self, integers: Array) -> Array:
+        return narrowed(self._outward(integers))
+
+
+class _FromZero(_Mapped[int]):
+    _first = 0
+
+    def _inward(self, x: Any) -> Any:
+        return x + 1
+
+    def _outward(self, n: Any) -> Any:
+        return n - 1
+
+    def _member(self, x: Any) -> Any:
+        if as_integer(x) < 0:
+            raise ValueError(f"{self} codes integers from 0, not {show(x)}")
+        return super()._member(x)
+
+    def _inward_all(self, x: Any, n: int) -> Array:
+        shifted = super()._inward_all(x, n)
+        if n and shifted.min() < 1:
+            refuse(self, shifted.min() - 1, int(shifted.argmin()))
+        return shifted
+
+    def __repr__(self) -> str:
+        return f"from_zero({self.code!r})"
+
+
+@dataclass(frozen=True, repr=False)
+class _Signed(_Mapped[int]):
+    first: int
+
+    def _inward(self, x: Any) -> Any:
+        return 2 * abs(x) + self.first - (x > 0)
+
+    def _outward(self, n: Any) -> Any:
+        place = n - self.first
+        return -((place >> 1) ^ -(place & 1))
+
+    def __repr__(self) -> str:
+        return f"signed({self.code!r})"
+
+
+@dataclass(frozen=True, repr=False)
+class _Real(_Mapped[float]):
+    step: Fraction
+    _rounds = True
+
+    def _inward(self, x: Any) -> int:
+        if not isinstance(x, Real) or x != x or x in (math.inf, -math.inf):
+            raise ValueError(f"{show(x)} is not a finite number")
+        try:
+            return round(Fraction(float(x)) / self.step)
+        except OverflowError:
+            raise ValueError(f"{show(x)} is too large for a float") from None
+
+    def _outward(self, n: int) -> float:
+        try:
+            x = n * self.step.numerator / self.step.denominator
+        except OverflowError:
+            raise DecodeError(f"{show(n)} times the precision is too large for a float") from None
+        if abs(n) >> 50 and self._inward(x) != n:
+            raise DecodeError(f"no float rounds to {show(n)} times the precision")
+        return x
+
+    def _member(self, x: Any) -> float:
+        return self._outward(self.code._member(self._inward(x)))
+
+    @cached_property
+    def _quick_below(self) -> int:
+        """Below this many steps, arithmetic in floats is exact or can be checked."""
+        above, below = self.step.as_integer_ratio()
+        return 0 if below >> 53 else 2**45 // above
+
+    def _inward_all(self, x: Any, n: int) -> Array:
+        check_count(x, n)
+        values = np.asarray(x)
+        integers, unsure = np.zeros(n, np.int64), np.ones(n, bool)
+        if self._quick_below and values.dtype.kind in "fiu" and not np.ma.is_masked(x):
+            with np.errstate(all="ignore"):
+                steps = np.divide(values, float(self.step), dtype=float)
+                integers = np.rint(steps).astype(np.int64)
+                unsure = ~(abs(steps - integers) + abs(steps) * 2.0**-50 < 0.5)
+        items, exact = x if isinstance(x, list | tuple | np.ndarray) else values, []
+        for i in np.flatnonzero(unsure).tolist():
+            refuse(self, items[i], i)
+            exact.append(self._inward(items[i]))
+        patch = integer_array(exact)
+        integers = integers.astype(patch.dtype, copy=False)
+        integers[unsure] = patch
+        return integers
+
+    def _outward_all(self, integers: Array) -> Array:
+        if len(integers) and max(-int(integers.min()), int(integers.max())) < self._quick_below:
+            return integers * float(self.step.numerator) / float(self.step.denominator)
+        return np.array(list(map(self._outward, integers.tolist())), float)
+
+    def __repr__(self) -> str:
+        inner = self.code.code  # type: ignore[attr-defined]
+        return f"real({float(self.step)!r}{'' if inner == elias_omega() else f', {inner!r}'})"

@@ -1,6 +1,8 @@
 """Numbering subsets, arrangements and digit strings in lexicographic order, in big integers."""
 
 import math
+from array import array
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -62,6 +64,20 @@ def _upper_guess(binomial: Any, c: int, i: int, target: Any) -> int:
     ratio = float(target >> more) / float(binomial >> drop) * (c - i) / (i + 1)
     shrink, half = 4.0 ** ((math.log2(ratio) + (more - drop)) / i), (i - 1) / 2
     return int((half + math.sqrt(half * half + c * (c - i + 1) * shrink)) * (1 + 1e-13))
+
+
+def rank_permutation(items: Sequence[int]) -> int:
+    """Lehmer's digits: how many later items are smaller."""
+    seen, digits = array("i"), []
+    for x in reversed(items):
+        digits.append(place := bisect_left(seen, x))
+        seen.insert(place, x)  # quadratic, but a memmove beats a tree up to a million items
+    return from_digits(digits[::-1], range(len(items), 0, -1))
+
+
+def unrank_permutation(n: int, rank: int) -> list[int]:
+    """The inverse of `rank_permutation`."""
+    return list(map(array("i", range(n)).pop, to_digits(rank, range(n, 0, -1))))
 
 
 def rank_arrangement(counts: Sequence[int], symbols: Sequence[int]) -> int:
@@ -178,4 +194,6 @@ def to_digits(number: Any, radices: Sequence[int]) -> list[int]:
 def product(factors: Sequence[int]) -> Any:
     """The product, by halves so that the operands stay balanced."""
     half = len(factors) // 2
-    return product(factors[:half]) * product(factors[half:]) if half > 32 else mpz(math.prod(factors))
+    return (
+        product(factors[:half]) * product(factors[half:]) if half > 32 else mpz(math.prod(factors))
+    )
