@@ -97,7 +97,8 @@ def _needs_labels(part: Any) -> bool:
 def _is_known(part: Any) -> bool:
     """Whether all that `part` takes from the labels is in `_learned`."""
     unsupervised = type(part).__module__.startswith(_UNSUPERVISED) and not _needs_labels(part)
-    return unsupervised or isinstance(part, Discretizer | SelectorMixin)
+    declared = getattr(part, "label_free", False) is True
+    return unsupervised or declared or isinstance(part, Discretizer | SelectorMixin)
 
 
 def _learned(part: Any) -> tuple[Code[Any], Any] | None:
