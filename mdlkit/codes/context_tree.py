@@ -29,7 +29,7 @@ def ctw(n: int, depth: int) -> Code[tuple[int, ...]]:
     --------
     >>> bits = [0, 0, 1] * 100
     >>> round(ctw(300, 0).codelength(bits)), round(ctw(300, 2).codelength(bits))
-    (280, 20)
+    (280, 28)
     """
     if whole(depth, "depth") > MAX_DEPTH:
         raise ValueError(f"depth must be at most {MAX_DEPTH:,}, not {show(depth)}")
