@@ -1,8 +1,9 @@
 """Running many jobs over the same data, on the backend that joblib is set to use."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -17,6 +18,8 @@ R = TypeVar("R")
 
 #: The seconds of work before a progress bar appears.
 PATIENCE = 1
+_TICK = 0.25
+_COUNT = "{n_fmt}/{total_fmt} |{bar:30}| "
 
 
 class Workers(Generic[D]):
@@ -49,24 +52,14 @@ class Workers(Generic[D]):
         if n_jobs is not None and whole(n_jobs, "n_jobs", None) == 0:
             raise ValueError("n_jobs must not be 0: give a number of cores, or -1 for all")
         self._data, self._n_jobs, self._prefer = data, n_jobs, prefer
-        self._title = title
-        self._hidden = not (_is_watched() if progress is None else progress)
+        self._title, self._progress = title, progress
         self._stack = ExitStack()
         #: How many jobs run at once.
         self.count: int = 1 if n_jobs == 1 else effective_n_jobs(n_jobs)
 
     def __enter__(self) -> Self:
         self._run = self._start()
-        self._bar = self._stack.enter_context(
-            tqdm(
-                total=0,
-                desc=self._title,
-                disable=self._hidden,
-                delay=PATIENCE,
-                leave=False,
-                unit="job",
-            )
-        )
+        self._bar = self._stack.enter_context(working(self._title, self._progress, _COUNT))
         return self
 
     def __exit__(self, *error: Any) -> None:
@@ -79,7 +72,7 @@ class Workers(Generic[D]):
         results = []
         for result in self._run(function, jobs):
             results.append(result)
-            self._bar.update()
+            self._bar.n += 1  # only the clock's thread draws
         return results
 
     def _start(self) -> Callable[[Any, list[Any]], Iterator[Any]]:
@@ -94,6 +87,38 @@ class Workers(Generic[D]):
         parallel = Parallel(n_jobs=self._n_jobs, prefer=self._prefer, return_as="generator")
         self._stack.enter_context(parallel)
         return lambda function, jobs: parallel(delayed(function)(data, job) for job in jobs)
+
+
+@contextmanager
+def working(title: str, progress: bool | None = None, layout: str = "") -> Iterator[tqdm]:
+    """Show `title`, then tqdm's `layout`, then a clock that runs on during a long job.
+
+    There is no forecast of the time left: jobs differ too much in size.
+    """
+    hidden = not (_is_watched() if progress is None else progress)
+    layout = f"{{desc}} {layout}{{elapsed}}"
+    done = threading.Event()
+
+    def tick() -> None:
+        while not done.wait(_TICK):
+            bar.update(0)
+
+    clock = threading.Thread(target=tick, daemon=True)
+    with tqdm(
+        desc=title,
+        total=0,
+        leave=False,
+        miniters=0,
+        disable=hidden,
+        bar_format=layout,
+        delay=PATIENCE,
+    ) as bar:
+        clock.start()
+        try:
+            yield bar
+        finally:
+            done.set()
+            clock.join()
 
 
 def _is_watched() -> bool:

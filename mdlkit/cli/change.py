@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from .._support.parallel import working
 from .._support.report import listed
 from ..applications.change import classify_change
 from .inputs import read_problem
@@ -20,7 +21,8 @@ def run(arguments: Namespace) -> None:
             f"but there {'are' if names[1:] else 'is only'} {listed(names)}; {fix}"
         )
     before, after = problem.representations.values()
-    change = classify_change(
-        before, after, problem.y, arguments.method, time_limit=arguments.time_limit
-    )
+    with working("Searching"):
+        change = classify_change(
+            before, after, problem.y, arguments.method, time_limit=arguments.time_limit
+        )
     publish(arguments, problem.read, change)

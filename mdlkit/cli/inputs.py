@@ -1,19 +1,20 @@
 """From the arguments to representations of the same labelled rows."""
 
 import os
+import textwrap
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from .. import tasks
 from .._support.checks import Array, show
-from .._support.report import Report, counted, listed
+from .._support.parallel import Workers
+from .._support.report import WIDTH, counted, listed
 from .arguments import READING, TASKS
 from .reading.formats import COMPRESSED
 from .reading.sheet import find_column, find_columns
@@ -21,23 +22,22 @@ from .reading.table import TableFile, is_identifier, read_table
 
 
 @dataclass(frozen=True)
-class BuiltIn(Report):
-    """What was made in place of reading a file."""
+class Account:
+    """What was read or made, in words and for JSON. It does not keep the data alive."""
 
-    task: str
-    description: str
-    rows: int
-    classes: int
+    text: str
+    facts: dict[str, Any]
 
-    def _sections(self) -> Iterator[str]:
-        yield f"{self.description} The labels have {counted(self.classes, 'class', 'classes')}."
+    @classmethod
+    def of(cls, table: TableFile) -> Self:
+        return cls(str(table), table.to_dict())
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Representations, their labels and groups, and the account of where they came from."""
 
-    read: Sequence[Report]
+    read: list[Account]
     representations: dict[str, Any]
     y: Array
     groups: Array | None
@@ -71,7 +71,8 @@ def read_files(arguments: Namespace) -> dict[str, TableFile]:
     options = _reading_options(arguments)
     if (groups := vars(arguments).get("groups")) is not None:
         options["drop"] = [*options.get("drop", ()), groups]
-    tables = [read_table(path, **options) for path in arguments.inputs]
+    with Workers(options, n_jobs=arguments.jobs, progress=None, title="Reading") as workers:
+        tables = workers.map(lambda options, path: read_table(path, **options), arguments.inputs)
     for table in tables:
         _check_target(table, arguments)
     return dict(zip(_short_names(arguments.inputs), tables, strict=True))
@@ -103,7 +104,9 @@ def _task(name: str, arguments: Namespace) -> Problem:
     groups = vars(arguments).get("groups")
     if groups is not None and (task.groups is None or groups != "writer"):
         raise ValueError("among the tasks only handwriting has groups: --groups writer")
-    read = BuiltIn(name, str(task), len(task.y), len(np.unique(task.y)))
+    classes = len(np.unique(task.y))
+    text = textwrap.fill(f"{task} The labels have {classes} classes.", WIDTH)
+    read = Account(text, {"task": name, "rows": len(task.y), "classes": classes})
     return Problem([read], task.representations, task.y, None if groups is None else task.groups)
 
 
@@ -117,7 +120,7 @@ def _files(arguments: Namespace) -> Problem:
     representations = {name: table.X for name, table in tables.items()}
     if arguments.columns:
         representations = _views(first, arguments.columns)
-    return Problem([first, *others], representations, first.y, groups)
+    return Problem(list(map(Account.of, tables.values())), representations, first.y, groups)
 
 
 def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFrame]:

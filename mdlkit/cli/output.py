@@ -8,11 +8,13 @@ import uuid
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .._support.report import Report
 from .extras import require
 from .process import writing
+
+if TYPE_CHECKING:
+    from .inputs import Account
 
 PLOT_FORMATS = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 
@@ -40,14 +42,14 @@ def check_plot(arguments: Namespace) -> None:
     require("matplotlib", "plot", "--plot").use("agg")
 
 
-def publish(arguments: Namespace, read: Sequence[Report], result: Any) -> None:
+def publish(arguments: Namespace, read: Sequence["Account"], result: Any) -> None:
     """Print what was read and the result, as text or as JSON, and save the plot."""
     try:
         if arguments.json:
-            sources = {"read": [source.to_dict() for source in read]} if read else {}
+            sources = {"read": [source.facts for source in read]} if read else {}
             print(json.dumps(sources | result.to_dict(), indent=2, allow_nan=False))
         else:
-            print(*read, result, sep="\n\n")
+            print(*(source.text for source in read), result, sep="\n\n")
         sys.stdout.flush()
     finally:  # a closed pipe must not cost the plot, nor a failed plot the report
         if vars(arguments).get("plot") is not None:

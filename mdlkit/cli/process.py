@@ -4,6 +4,7 @@ Python handles a signal only in the main thread, between two bytecodes: not whil
 in a compiled kernel. So the command runs in another thread, and the main one only waits.
 """
 
+import gc
 import io
 import os
 import signal
@@ -25,11 +26,14 @@ def run_as_program(command: Callable[[], int]) -> int:
     os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
+    # A sixth of a short run would go to looking for garbage among the imported modules.
+    gc.set_threshold(50_000)
     status = [1]
     thread = threading.Thread(target=lambda: status.append(command()), daemon=True)
     thread.start()
     while thread.is_alive():
         thread.join(0.1)
+    gc.freeze()
     return status[-1]
 
 

@@ -3,6 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
+from .._support.table import as_table
+from ..learners.base import TableEstimator
 from .backend import backend
 from .inputs import read_problem
 from .learners import named_learners
@@ -18,16 +20,20 @@ def run(arguments: Namespace) -> None:
     check_plot(arguments)
     regression = arguments.precision is not None
     learners = named_learners(arguments.learner or ["cart" if regression else "id3"], regression)
+    problem = read_problem(arguments)
+    representations = problem.representations
+    if all(isinstance(learner, TableEstimator) for learner in learners.values()):
+        for name in representations:  # in place, so that a large table is not held twice
+            representations[name] = as_table(representations[name], f"representation {name!r}")
+    optional = {
+        "alpha": arguments.alpha,
+        "groups": problem.groups,
+        "precision": arguments.precision,
+    }
     with backend(arguments) as n_jobs:
-        problem = read_problem(arguments)
-        optional = {
-            "alpha": arguments.alpha,
-            "groups": problem.groups,
-            "precision": arguments.precision,
-        }
         ranking = _rank(
             arguments,
-            problem.representations,
+            representations,
             problem.y,
             learners if len(learners) > 1 else next(iter(learners.values())),
             rng=arguments.seed,

@@ -23,7 +23,7 @@ _SPELLING = {
     for mark, grouping in _GROUPING.items()
 }
 _ACCOUNTANTS_MINUS = re.compile(r"\((\d[\d., ]*)\)|(\d[\d., ]*)-")
-_UNIT = re.compile(r"([+-]?)([$€£¥]) ?(\d[\d., ]*)|([+-]?\d[\d., ]*?)( ?[%$€£¥]| [^\d\s]+)")
+_UNIT = re.compile(r"([+-]?)([$€£¥]) ?(-?\d[\d., ]*)|([+-]?\d[\d., ]*?)( ?[%$€£¥]| [^\d\s]+)")
 
 
 def number(text: str, mark: str) -> float | None:
