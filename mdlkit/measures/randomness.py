@@ -2,23 +2,28 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from .._support.checks import Array, among, between
 from .._support.data import as_data
+from .._support.plot import axes
 from .._support.report import Report, counted, plain
 from ..codes.code import Code
 from .search.base import Goal, HypothesisClass
-from .search.examples import Coded, Examples
+from .search.examples import Examples
 from .search.formulas import NormalForms
 from .search.spheres import Spheres
 from .search.tables import Tables
 from .search.trees import Trees
 from .search.users import users_class
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 HYPOTHESES = {"tree": Trees(), "dnf": NormalForms(), "spheres": Spheres(), "table": Tables()}
 #: Codelengths closer than this are equal.
@@ -50,6 +55,8 @@ class Randomness(Report):
         The labels, in sort order.
     values : dict
         The values of each attribute that is tested value by value, in order; None is missing.
+    tested : tuple
+        The attributes that a tree or a formula tests.
     predictions : ndarray
         The label that the hypothesis gives to each row.
     """
@@ -66,12 +73,28 @@ class Randomness(Report):
     code: Code[Any] = field(repr=False)
     classes: Array = field(repr=False)
     values: dict[Any, tuple[Any, ...]] = field(repr=False)
+    tested: tuple[Any, ...] = field(repr=False)
     predictions: Array = field(repr=False)
     _class: HypothesisClass = field(repr=False)
+    _hurried: bool = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, ready for `json.dumps`."""
         return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.repr}
+
+    def to_frame(self) -> pd.DataFrame:
+        """The figures, as one row."""
+        return pd.DataFrame([self.to_dict()], index=[self._class.noun])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The bits of the hypothesis and of its error list, with the lower bound."""
+        ax, unit = axes(ax, (7.0, 1.6)), self._class.unit
+        name = counted(self.size or 0, *unit) if unit else ""
+        # A bound on the size says nothing of the bits.
+        bounds = [0.0] if self.minimize == "size" else None if self.optimal else [self.lower_bound]
+        plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self._class.noun)
+        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        return ax
 
     def _sections(self) -> Iterable[str]:
         noun, unit = self._class.noun, self._class.unit
@@ -83,11 +106,34 @@ class Randomness(Report):
             text += f", {self.error_bits:,.1f} of them to correct {counted(self.errors, 'row')}"
         if self.optimal:
             yield f"{text}. That is proven."
+        elif not self.lower_bound:
+            yield f"{text}. That is an upper bound."
         else:
             least = f"{self.lower_bound:,.1f} bits"
             if by_size and unit:
                 least = counted(int(self.lower_bound), *unit)
             yield f"{text}. That is an upper bound; the proven lower bound is {least}."
+
+
+def plot_lengths(
+    ax: "Axes",
+    names: Sequence[str],
+    bits: Sequence[float],
+    error_bits: Sequence[float],
+    bounds: Sequence[float] | None,
+    noun: str,
+) -> None:
+    """A bar for each search, from the top down. `bounds` is None if all are proven."""
+    places, models = range(len(names)), np.subtract(bits, error_bits)
+    ax.barh(places, models, 0.6, label=f"best {noun} found" if bounds else f"shortest {noun}")
+    if any(error_bits):
+        ax.barh(places, error_bits, 0.6, left=models, color="C3", label="error list")
+    if bounds and any(bounds):
+        ax.plot(bounds, places, "k|", ms=16, mew=2, clip_on=False, label="proven lower bound")
+    ax.set(xlabel="bits", xlim=(0, 1.03 * max(*bits, 1)), ylim=(len(names) - 0.5, -0.5))
+    ax.set_yticks(places, names)
+    ax.xaxis.set_major_formatter("{x:,.10g}")
+    ax.locator_params(axis="x", nbins=5)
 
 
 def randomness(
@@ -131,11 +177,11 @@ def randomness(
     by_size = among(minimize, "minimize", ("bits", "size")) == "size"
     if by_size and not kind.unit:
         raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
+    deadline = time.monotonic() + seconds
     table, labels = as_data(X, y)
     labels.positive(positive)
-    kind.compile()
-    deadline = time.monotonic() + seconds
-    examples = Examples.of(Coded.of(X, table), labels)
+    deadline += compile_time(kind)
+    examples = Examples.of(X, table, labels)
     return measure(examples, kind, Goal(deadline, by_size, positive))
 
 
@@ -144,6 +190,13 @@ def hypothesis_class(hypotheses: Any) -> HypothesisClass:
     if isinstance(hypotheses, str):
         return HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
     return users_class(hypotheses)
+
+
+def compile_time(kind: HypothesisClass) -> float:
+    """Compile a search, and return the seconds that took, which no time limit counts."""
+    start = time.monotonic()
+    kind.compile()
+    return time.monotonic() - start
 
 
 def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness:
@@ -157,7 +210,6 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
     else:
         reached, bound = bits, fit.lower_bound + examples.error_bits(least_errors)
     optimal = errors == least_errors and reached <= bound + TOLERANCE
-    categories = np.flatnonzero(~examples.ordered).tolist()
     return Randomness(
         bits=bits,
         size=fit.size,
@@ -170,7 +222,9 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
         hypothesis=fit.hypothesis,
         code=fit.code,
         classes=labels.classes,
-        values={examples.attributes[j]: examples.spelled(j) for j in categories},
+        values={c.attribute: c.spelled() for c in examples.columns if not c.ordered},
+        tested=tuple(examples.columns[j].attribute for j in fit.tested),
         predictions=labels.classes[fit.predictions],
         _class=kind,
+        _hurried=fit.hurried and not optimal,
     )

@@ -24,7 +24,7 @@ def tic_tac_toe(level: int) -> Task:
 
     ``locs`` says whether each square is the mover's, the opponent's or blank. ``movs`` gives
     the square of each move, in the first order that a depth-first search finds for the board.
-    Rows are in the order of that search, and every column is categorical.
+    Rows are in the order of that search, and every column declares all its categories.
 
     Examples
     --------
@@ -53,7 +53,10 @@ def tic_tac_toe(level: int) -> Task:
     goal = "can force a win" if level % 2 else "must prevent a forced win"
     return Task(
         f"Boards where the mover {goal} in {within}",
-        {"locs": _frame(locs, "square", 0), "movs": _frame(movs, "move", 1)},
+        {
+            "locs": _frame(locs, "square", 0, ["blank", "mover", "opponent"]),
+            "movs": _frame(movs, "move", 1, ["none", *(f"square{s}" for s in range(9))]),
+        },
         np.array([_is_positive(board, level) for board in games], dtype=int),
     )
 
@@ -102,5 +105,6 @@ def _is_positive(board: Board, level: int) -> bool:
     return len({_wins(faced, within) for faced in _moves(board).values()}) == 2
 
 
-def _frame(rows: list[list[str]], stem: str, first: int) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=[f"{stem}{first + j}" for j in range(9)], dtype="category")
+def _frame(rows: list[list[str]], stem: str, first: int, values: list[str]) -> pd.DataFrame:
+    columns = [f"{stem}{first + j}" for j in range(9)]
+    return pd.DataFrame(rows, columns=columns, dtype=pd.CategoricalDtype(values))

@@ -1,6 +1,8 @@
 """What a search is asked for, and what it returns."""
 
+import math
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +25,10 @@ class Fit:
         On whichever of the two was minimised.
     predictions : ndarray
         The class that the hypothesis gives to each row.
+    tested : collection of int
+        The columns that a tree or a formula tests.
+    hurried : bool
+        Whether time ran out before even the greedy search had finished.
     """
 
     code: Code[Any]
@@ -31,6 +37,8 @@ class Fit:
     size: int | None
     lower_bound: float
     predictions: Array
+    tested: Collection[int] = ()
+    hurried: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,10 +77,13 @@ class HypothesisClass:
         What one hypothesis is called.
     unit : (str, str) or None
         What its size counts, in the singular and the plural.
+    sees : {"equality", "order", "numbers"}
+        What a hypothesis can tell about the values in a column.
     """
 
     noun: str
     unit: tuple[str, str] | None = None
+    sees = "numbers"
 
     def compile(self) -> None:
         """Load the kernels, so that the first search does not spend its time on that."""
@@ -81,6 +92,6 @@ class HypothesisClass:
         """The shortest hypothesis found that gives each input a commonest label."""
         raise NotImplementedError
 
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float | None:
+    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
         """A quick codelength for the labels that need not fit their noise, if there is one."""
-        return None
+        return math.inf

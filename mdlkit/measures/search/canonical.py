@@ -5,8 +5,6 @@ values, until nothing more can be told apart. Values that still tie are almost a
 so it marks one of them and goes on.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..._support.checks import Array
@@ -16,9 +14,7 @@ _MAX_ROUNDS = 150
 _MAX_VISITS = 10_000_000
 
 
-def canonical_order(
-    cells: Array, ordered: Array, context: Sequence[Array]
-) -> tuple[Array, list[Array]]:
+def canonical_order(cells: Array, ordered: Array, labels: Array) -> tuple[Array, list[Array]]:
     """The columns in canonical order, and the canonical rank of each value.
 
     Parameters
@@ -27,11 +23,11 @@ def canonical_order(
         The index of each cell's value.
     ordered : ndarray of bool
         The columns whose values keep their order.
-    context : sequence of ndarray
-        More columns, such as the labels, that keep their place. Their ranks come last.
+    labels : ndarray
+        The class of each row. The ranks of the classes come last.
     """
-    columns, width = [*cells, *context], len(cells)
-    keeps_order = [*ordered, *[False] * len(context)]
+    columns, width = [*cells, labels], len(cells)
+    keeps_order = [*ordered, False]
     counts = [np.bincount(column) for column in columns]
     colours = [
         _mix(np.arange(len(count)) + 1 if keep else np.full(len(count), min(width - 1 - j, 0)))
@@ -42,7 +38,7 @@ def canonical_order(
     for _ in range(rounds):
         colours = _refine(columns, colours)
         movable = [c[:1] if keep else c for c, keep in zip(colours, keeps_order, strict=True)]
-        found, copies = np.unique(np.concatenate(movable[: width + 1]), return_counts=True)
+        found, copies = np.unique(np.concatenate(movable), return_counts=True)
         if copies.max() == 1:
             break
         if len(found) == told_apart:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..._support.checks import Array, show
 from ..._support.data import as_data
@@ -21,44 +22,40 @@ MAX_CATEGORIES = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Coded:
-    """A table with each cell as the index of its value.
+class Column:
+    """What a hypothesis may test in one column.
 
     Attributes
     ----------
-    X
-        The data as the user gave it.
-    rows : ndarray
-        The rows of `X` that `table` holds.
-    table : Table
-    values : list of ndarray
-        The sorted cells of `table` that occur in each column; NaN comes last.
-    cells : ndarray, (columns, rows)
-    whole : ndarray of bool
-        The columns of categories or of whole numbers.
-    ordered : ndarray of bool
-        The columns that are cut at thresholds. The others are tested value by value.
+    attribute
+        Its name in a DataFrame, or else its position.
+    values : ndarray
+        The cells of the table that occur in it, sorted; NaN comes last.
+    ordered : bool
+        Whether it is cut at thresholds. If not, it is tested value by value.
+    levels : tuple or None
+        The categories that `values` index.
+    unused : tuple
+        The categories that are declared and never occur. A split has a branch for them too.
     """
 
-    X: Any
-    rows: Array
-    table: Table
-    values: list[Array]
-    cells: Array
-    whole: Array
-    ordered: Array
+    attribute: Any
+    values: Array
+    ordered: bool
+    levels: tuple[Any, ...] | None
+    unused: tuple[Any, ...]
 
-    @classmethod
-    def of(cls, X: Any, table: Table, rows: Array | None = None) -> "Coded":
-        rows = np.arange(len(table)) if rows is None else rows
-        cells, values = np.empty(table.values.shape[::-1], np.int32), []
-        for j, column in enumerate(np.ascontiguousarray(table.values.T)):
-            found, cells[j] = np.unique(column, return_inverse=True)
-            values.append(found)
-        numbers = np.array([len(found) - np.isnan(found[-1]) for found in values])
-        whole = np.array([not (found > np.floor(found)).any() for found in values])
-        few = (numbers <= 1) | (whole & (numbers <= MAX_CATEGORIES))
-        return cls(X, rows, table, values, cells, whole, ~table.categorical & ~few)
+    @property
+    def arity(self) -> int:
+        return len(self.values) + len(self.unused)
+
+    def spelled(self) -> tuple[Any, ...]:
+        """The values as the user wrote them, with None for missing."""
+        cells = [
+            None if cell != cell else cell if self.levels is None else self.levels[int(cell)]
+            for cell in self.values.tolist()
+        ]
+        return (*cells, *self.unused)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +64,19 @@ class Examples:
 
     Attributes
     ----------
-    X, rows, table, values, ordered
-        As in `Coded`.
+    X
+        The data as the user gave it.
+    rows : ndarray
+        The rows of `X` that `table` holds.
+    table : Table
     labels : Labels
-    attributes : tuple
-        What a hypothesis calls each column.
-    columns : ndarray
-        The columns, in canonical order.
+    columns : tuple of Column
+    order : ndarray
+        The positions of the columns, in canonical order.
     class_rank : ndarray
         The canonical rank of each class, the largest first.
     cells : ndarray, (columns, inputs)
-        Indexes into `values`.
+        Indexes into each column's `values`.
     inputs : ndarray
         The input of each row.
     """
@@ -85,34 +84,33 @@ class Examples:
     X: Any
     rows: Array
     table: Table
-    values: list[Array]
-    ordered: Array
     labels: Labels
-    attributes: tuple[Any, ...]
-    columns: Array
+    columns: tuple[Column, ...]
+    order: Array
     class_rank: Array
     cells: Array
     inputs: Array
 
     @classmethod
-    def of(cls, coded: Coded, labels: Labels) -> "Examples":
-        names, cells = coded.table.names, coded.cells
-        columns, ranks = canonical_order(cells, coded.ordered, [labels.codes])
-        inputs = number_inputs(np.stack([ranks[j].astype(np.int32)[cells[j]] for j in columns]).T)
-        named = hasattr(coded.X, "columns") and len(set(names)) == len(names)
-        return cls(
-            coded.X,
-            coded.rows,
-            coded.table,
-            coded.values,
-            coded.ordered,
-            labels,
-            attributes=names if named else tuple(range(len(names))),
-            columns=columns,
-            class_rank=np.r_[ranks[-1], len(ranks[-1]) : labels.n_classes],
-            cells=cells.take(np.unique(inputs, return_index=True)[1], axis=1),
-            inputs=inputs,
-        )
+    def of(cls, X: Any, table: Table, labels: Labels) -> "Examples":
+        framed = isinstance(X, pd.DataFrame)
+        named = framed and X.columns.is_unique
+        cells, columns = np.empty(table.values.shape[::-1], np.int32), []
+        for j, (numbers, levels) in enumerate(zip(table.values.T, table.levels, strict=True)):
+            values, cells[j] = np.unique(numbers, return_inverse=True)
+            count = len(values) - np.isnan(values[-1])
+            few = count <= 1 or (count <= MAX_CATEGORIES and not (values % 1 > 0).any())
+            declared = getattr(X.iloc[:, j].dtype, "categories", ()) if framed else ()
+            seen = set(levels or ())
+            unused = tuple(category for category in declared if category not in seen)
+            attribute = X.columns[j] if named else j
+            columns.append(Column(attribute, values, levels is None and not few, levels, unused))
+        ordered = np.array([column.ordered for column in columns])
+        order, ranks = canonical_order(cells, ordered, labels.codes)
+        inputs = number_inputs(np.stack([ranks[j].astype(np.int32)[cells[j]] for j in order]).T)
+        cells = cells.take(np.unique(inputs, return_index=True)[1], axis=1)
+        rows = np.arange(len(table))
+        return cls(X, rows, table, labels, tuple(columns), order, ranks[-1], cells, inputs)
 
     def sample(self, rows: Array) -> "Examples":
         """Some of the rows, with the columns and values of the whole."""
@@ -126,13 +124,29 @@ class Examples:
             inputs=inputs,
         )
 
+    def without_constants(self) -> "Examples":
+        """The same rows, for a receiver who knows that no constant column will be tested."""
+        varying = np.flatnonzero(np.ptp(self.cells, axis=1))
+        if not len(varying):
+            return self
+        return replace(
+            self,
+            columns=tuple(self.columns[j] for j in varying),
+            order=np.searchsorted(varying, self.order[np.isin(self.order, varying)]),
+            cells=self.cells[varying],
+        )
+
     @property
     def n_inputs(self) -> int:
         return int(self.cells.shape[1])
 
     @cached_property
     def arities(self) -> Array:
-        return np.array([len(found) for found in self.values])
+        return np.array([column.arity for column in self.columns])
+
+    @cached_property
+    def ordered(self) -> Array:
+        return np.array([column.ordered for column in self.columns])
 
     @cached_property
     def votes(self) -> Votes:
@@ -166,30 +180,17 @@ class Examples:
 
     def tests(self) -> dict[Any, Any]:
         """For each attribute, its number of values or the code of its thresholds."""
-        return {
-            attribute: _Cuts(values[:-1]) if ordered else len(values)
-            for attribute, values, ordered in zip(
-                self.attributes, self.values, self.ordered, strict=True
-            )
-        }
+        return {c.attribute: _Cuts(c.values[:-1]) if c.ordered else c.arity for c in self.columns}
 
     def error_bits(self, errors: int) -> float:
         """What it costs to correct that many rows. A hypothesis that fits needs no list."""
         return error_list_bits(len(self.inputs), errors, self.labels.n_classes) if errors else 0.0
 
-    def spelled(self, column: int) -> tuple[Any, ...]:
-        """A column's values as the user wrote them, with None for missing."""
-        levels = self.table.levels[column]
-        return tuple(
-            None if cell != cell else cell if levels is None else levels[int(cell)]
-            for cell in self.values[column].tolist()
-        )
-
 
 def tiny_examples() -> Examples:
     """Exclusive or: enough to make a search compile its kernels."""
     table, labels = as_data([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-    return Examples.of(Coded.of(table, table), labels)
+    return Examples.of(table, table, labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,5 +211,3 @@ class _Cuts(Ranked[float]):
 
     def unrank(self, rank: int) -> float:
         return float(self.thresholds[rank])
-
-

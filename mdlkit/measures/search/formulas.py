@@ -25,6 +25,8 @@ from .trees import Trees, greedy_tree, tree_prices
 MAX_TERMS = 100_000
 MAX_INCIDENCE = 10_000_000
 _GREEDY_TREES = 16
+#: However late it is, terms are widened until they times the inputs come to this.
+_UNHURRIED_PAIRS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class _Search:
         self._default = examples.default_class(goal.positive)
         self._wanted = ~examples.allows(self._default)
         self._labels = np.where(self._wanted, examples.majority, self._default)
-        self._implicants = {}
+        self._implicants, self._hurried = {}, False
         for label in range(examples.labels.n_classes):
             allowed = examples.allows(label)
             if (wanted := allowed & self._wanted).any():
@@ -96,13 +98,17 @@ class _Search:
             if node[COLUMN] < 0 and node[LABEL] != self._default
         ]
         cover, covered = [], np.zeros(examples.n_inputs, bool)
+        hurried, patience = grown.hurried, _UNHURRIED_PAIRS // examples.n_inputs
         for term in sorted(leaves, key=lambda leaf: (-len(leaf.inputs), leaf.inputs[0])):
             if not covered[term.inputs].all():
-                if time.monotonic() < deadline:
+                if len(cover) < patience or time.monotonic() < deadline:
                     literals, held = self._implicants[term.label].widen(term.literals)
                     term = _Term(term.label, literals, as_indexes(held))
                     covered[term.inputs] = True
+                else:
+                    hurried = True
                 cover.append(term)
+        self._hurried |= hurried and seed == 0
         return cover
 
     def improve(self, cover: list[_Term]) -> tuple[list[_Term], float]:
@@ -138,8 +144,9 @@ class _Search:
         @cache
         def literal(condition: Condition) -> Literal:
             j, relation, index = condition
-            value = index if relation == "==" else float(examples.values[j][index])
-            return Literal(examples.attributes[j], value, relation)
+            column = examples.columns[j]
+            value = index if relation == "==" else float(column.values[index])
+            return Literal(column.attribute, value, relation)
 
         terms: list[list[tuple[Literal, ...]]] = [[] for _ in range(k)]
         predictions = np.full(examples.n_inputs, self._default)
@@ -155,7 +162,9 @@ class _Search:
             fixed = math.log2(k) + k - 1
         bits = fixed + math.fsum(map(self._bits, cover))
         bound += 0 if self._goal.by_size else fixed
-        return Fit(code, hypothesis, bits, len(cover), bound, predictions[examples.inputs])
+        tested = sorted({condition[0] for term in cover for condition in term.literals})
+        by_row = predictions[examples.inputs]
+        return Fit(code, hypothesis, bits, len(cover), bound, by_row, tested, self._hurried)
 
     def _primes(self, deadline: float) -> list[_Term]:
         terms, pairs = [], 0

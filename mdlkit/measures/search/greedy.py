@@ -19,6 +19,8 @@ _BINS = 64
 #: Even in a hurry, a test at this price is compared with the others.
 _DEAR = 200
 _CELLS_BETWEEN_CLOCKS = 2_000_000
+#: A hurried tree is several times as large, and building it takes longer than this much care.
+_UNHURRIED_CLOCKS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +45,7 @@ class Grown:
     nodes: Array
     rows: Array
     prices: Prices
-
-    @property
-    def cost(self) -> float:
-        tested = self.nodes[:, COLUMN]
-        return self.prices.leaf + float(self.prices.split[tested[tested >= 0]].sum())
+    hurried: bool
 
     def pruned(self, penalty: float) -> tuple[float, int]:
         """The cost and the errors of the best pruning, when an error costs `penalty`."""
@@ -79,10 +77,11 @@ def grow(
     n_log_n = weight * xlogy(sizes, sizes) / np.log(2)
     tally = np.zeros((2, int(cells.max()) + 2), np.int64)
     data = (cells, ordered, columns, labels, prices.split, n_log_n, tally, rows, nodes)
-    done, count = 0, 1
+    done, count, clocks, hurry = 0, 1, 0, False
     while done < count:
-        done, count = _grow(*data, done, count, seed, time.monotonic() > deadline)
-    return Grown(nodes[:count], rows, prices)
+        hurry = (clocks := clocks + 1) > _UNHURRIED_CLOCKS and time.monotonic() > deadline
+        done, count = _grow(*data, done, count, seed, hurry)
+    return Grown(nodes[:count], rows, prices, hurry)
 
 
 @kernel

@@ -111,7 +111,7 @@ class Implicants:
     def _literals(self) -> list[Condition]:
         """Those true of a wanted input. A threshold moves out as far as the next forbidden one."""
         examples, literals = self._examples, list[Condition]()
-        for j in examples.columns.tolist():
+        for j in examples.order.tolist():
             wanted = np.unique(examples.cells[j, self._wanted])
             if examples.ordered[j]:
                 walls = np.unique(examples.cells[j, self._forbidden])

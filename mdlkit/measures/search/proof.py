@@ -88,6 +88,11 @@ class Prover:
         self._memo, self._filled = np.zeros((1 << 13, 4), np.int64), 0
 
 
+def compile_rehash() -> None:
+    """Load the one kernel that a small search never reaches."""
+    _rehash(np.zeros((1, 4), np.int64), np.zeros((1, 4), np.int64))
+
+
 @kernel
 def _search(
     cells: Array,
@@ -212,7 +217,13 @@ def _sort(
 
 @kernel
 def _divide(
-    by_cuts: bool, allowed: Array, keys: Array, arena: Array, frame: Array, parts: Array, bits: Array
+    by_cuts: bool,
+    allowed: Array,
+    keys: Array,
+    arena: Array,
+    frame: Array,
+    parts: Array,
+    bits: Array,
 ) -> int:
     """List a part for each value of the sorted set, or two for each cut; return where they end."""
     start, end = frame[_TOP], frame[_END]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._support.table import Table
 from ..._support.targets import Labels
-from ...codes.enumerative import log_binomial
+from ...codes.counting import log_binomial
 from ...codes.integers import elias_omega
 from ...languages.spheres import Cover, Sphere, sphere_cover
 from ...learners.covering import Balls, cover_classes, smallest_covers
@@ -29,12 +29,15 @@ class Spheres(HypothesisClass):
 
     def compile(self) -> None:
         self.search(tiny_examples(), Goal(math.inf, greedy=True))
+        SphereCover().fit([[0], [1]], [0, 1]).predict([[0]])
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
         table, labels = examples.table[examples.first_rows], examples.majority
         n, k, default = len(table), examples.labels.n_classes, examples.default_class(goal.positive)
         space = Space.of(table)
-        covers = _greedy_covers(space, table, Labels(labels, examples.labels.classes), default, goal)
+        covers = _greedy_covers(
+            space, table, Labels(labels, examples.labels.classes), default, goal
+        )
         if not goal.greedy:
             covers = smallest_covers(space, covers, goal.deadline - time.monotonic())
         number = examples.first_rows.argsort().argsort()
@@ -45,6 +48,8 @@ class Spheres(HypothesisClass):
         )
         cover = Cover(tuple(Sphere(*sphere) for sphere in fields), default)
         fewest = sum(balls.lower_bound for balls in covers)
+        if examples.votes.winning.sum() > n:  # Settling the ties otherwise might save spheres.
+            fewest = int(not any(examples.allows(label).all() for label in range(k)))
         bits, bound = _bits(len(fields), n, k), fewest if goal.by_size else _bits(fewest, n, k)
         return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, labels[examples.inputs])
 

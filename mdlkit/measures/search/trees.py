@@ -7,7 +7,6 @@ give the lower bound.
 
 import math
 import time
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -15,16 +14,13 @@ from typing import Any
 import numpy as np
 
 from ..._support.checks import Array
-from ...codes.choices import flag, one_of
-from ...codes.code import Code, Steps
 from ...codes.labels import error_list_bits, label_bits
-from ...codes.language import itself, language, named
-from ...languages.thresholds import Threshold
-from ...languages.trees import Split, additive_tree
+from ...languages.thresholds import Threshold, threshold_tree
+from ...languages.trees import Split
 from .base import Fit, Goal, HypothesisClass
 from .examples import Examples, tiny_examples
 from .greedy import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP, Grown, Prices, grow
-from .proof import Prover
+from .proof import Prover, compile_rehash
 
 #: The exact search counts in steps of 1 / _SCALE.
 _SCALE = 2**36
@@ -37,6 +33,7 @@ class Trees(HypothesisClass):
 
     noun = "tree"
     unit = ("leaf", "leaves")
+    sees = "order"
 
     def compile(self) -> None:
         _compile()
@@ -55,15 +52,15 @@ class Trees(HypothesisClass):
             search.polish(goal.until(0.85))
             search.deepen(goal.deadline)
         tree, predictions = search.tree()
-        tested, in_bits = _tested(tree, examples.attributes), tree_prices(examples)
+        tested, in_bits = _tested(tree, examples), tree_prices(examples)
         bits = in_bits.leaf + math.fsum(in_bits.split[tested])
         size = 1 + int(tree_prices(examples, by_size=True).split[tested].sum())
         bound = prices.leaf + search.bound / _SCALE
         if search.is_proven:
             bound = size if goal.by_size else bits
-        code = mixed_tree if examples.ordered.any() else additive_tree
-        tests = code(examples.tests(), examples.labels.n_classes)
-        return Fit(tests, tree, bits, size, bound, predictions[examples.inputs])
+        code = threshold_tree(examples.tests(), examples.labels.n_classes)
+        by_row, hurried = predictions[examples.inputs], grown.hurried and not search.is_proven
+        return Fit(code, tree, bits, size, bound, by_row, np.unique(tested).tolist(), hurried)
 
     def tolerant_bits(self, examples: Examples, deadline: float) -> float:
         """A greedy tree, pruned to minimise its bits plus those of its errors."""
@@ -72,25 +69,10 @@ class Trees(HypothesisClass):
         cells = examples.cells.take(examples.inputs[rows], axis=1)
         labels = examples.class_rank[examples.labels.codes[rows]]
         prices = tree_prices(examples)
-        grown = grow(cells, examples.ordered, examples.columns, labels, prices, deadline, weight=1)
+        grown = grow(cells, examples.ordered, examples.order, labels, prices, deadline, weight=1)
         prunings = map(grown.pruned, np.geomspace(0.5, 32, 13))
         two_parts = [bits + error_list_bits(n, errors, k) for bits, errors in prunings]
         return min(label_bits(examples.labels.counts().tolist()), *two_parts)
-
-
-@language
-def mixed_tree(tests: Mapping[Any, Any], n_classes: int) -> Steps[Any]:
-    """`additive_tree`, but an attribute that has a code of thresholds is cut at one of them."""
-    if not (yield flag(), named("split?", lambda node: isinstance(node, Split | Threshold))):
-        return (yield one_of(range(n_classes)), named("class", itself))
-    attribute = yield one_of(tests), "attribute"
-    test, subtree, children = tests[attribute], mixed_tree(tests, n_classes), []
-    if isinstance(test, Code):
-        threshold = yield test, "threshold"
-        return Threshold(attribute, threshold, (yield subtree, "low"), (yield subtree, "high"))
-    for i in range(test):
-        children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
-    return Split(attribute, tuple(children))
 
 
 def tree_prices(examples: Examples, by_size: bool = False) -> Prices:
@@ -109,7 +91,7 @@ def greedy_tree(
     """A tree that gives the inputs these labels. Each seed gives another."""
     splits = _SPLITS_PER_BIT[seed % len(_SPLITS_PER_BIT)]
     weight = splits * max(float(np.median(prices.split)), 1.0)
-    columns = (examples.cells, examples.ordered, examples.columns)
+    columns = (examples.cells, examples.ordered, examples.order)
     grown = grow(*columns, examples.class_rank[labels], prices, deadline, weight=weight, seed=seed)
     nodes = grown.nodes.copy()
     nodes[:, LABEL] = examples.class_rank.argsort()[nodes[:, LABEL]]
@@ -126,7 +108,7 @@ class _Search:
         inputs, labels = votes.inputs[votes.winning], votes.labels[votes.winning]
         self._allowed = np.zeros((examples.n_inputs, labels.max() // 64 + 1), np.int64)
         np.bitwise_or.at(self._allowed, (inputs, labels // 64), np.int64(1) << labels % 64)
-        self._columns = examples.columns[examples.arities[examples.columns] > 1]
+        self._columns = examples.order[np.ptp(examples.cells, axis=1)[examples.order] > 0]
         self._prover: Prover | None = None
         self.cost, self.bound = math.inf, 0
         self.offer(grown)
@@ -223,7 +205,9 @@ class _Search:
                 continue
             assert self._prover is not None
             j, cut = self._prover.best_test(part)
-            values = examples.cells[j, part] > cut if examples.ordered[j] else examples.cells[j, part]
+            values = (
+                examples.cells[j, part] > cut if examples.ordered[j] else examples.cells[j, part]
+            )
             children: dict[int, Any] = {}
             splits.append((siblings, branch, j, cut, children, int(examples.majority[part[0]])))
             order = np.argsort(values, kind="stable")
@@ -235,10 +219,13 @@ class _Search:
         self.cost -= saving
 
     def _split(self, j: int, cut: int, children: dict[int, Any], otherwise: int) -> Any:
-        attribute, values = self._examples.attributes[j], self._examples.values[j]
-        if self._examples.ordered[j]:
-            return Threshold(attribute, float(values[cut]), children[0], children[1])
-        return Split(attribute, tuple([children.get(v, otherwise) for v in range(len(values))]))
+        column = self._examples.columns[j]
+        if column.ordered:
+            return Threshold(column.attribute, float(column.values[cut]), children[0], children[1])
+        subtrees = [otherwise] * column.arity
+        for value, child in children.items():
+            subtrees[value] = child
+        return Split(column.attribute, tuple(subtrees))
 
 
 @cache
@@ -246,14 +233,15 @@ def _compile() -> None:
     xor = tiny_examples()
     Trees().search(xor, Goal(math.inf))
     Trees().tolerant_bits(xor, math.inf)
+    compile_rehash()
 
 
-def _tested(tree: Any, attributes: tuple[Any, ...]) -> Array:
+def _tested(tree: Any, examples: Examples) -> Array:
     """The column of each split."""
-    column = {attribute: j for j, attribute in enumerate(attributes)}
+    position = {column.attribute: j for j, column in enumerate(examples.columns)}
     waiting, tested = [tree], []
     while waiting:
         if not isinstance(node := waiting.pop(), int):
-            tested.append(column[node.attribute])
+            tested.append(position[node.attribute])
             waiting += node.children if isinstance(node, Split) else (node.low, node.high)
     return np.array(tested, np.intp)

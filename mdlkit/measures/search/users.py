@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ..._support.checks import Array, show
-from ..._support.targets import Labels
+from ..._support.checks import show
 from ...learners.base import TableEstimator
 from ...learners.pricing import check_describable, describe
 from ..candidate import Candidate, seeded
