@@ -101,7 +101,7 @@ def _change(parser: argparse.ArgumentParser) -> None:
         type=_number(float, above=0),
         default=10.0,
         metavar="SECONDS",
-        help="for each search (default: 10)",
+        help="for all the searches (default: 10)",
     )
     _add_run(parser, parallel=False)
     _add_reading(parser)

@@ -3,6 +3,7 @@
 import csv
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import TextIO
@@ -13,17 +14,28 @@ from ..._support.checks import show
 from ..._support.report import counted, listed
 from .layout import Layout, Row, find_layout, find_separator, ragged, split
 from .numbers import BLANK, NO_NUMBER, decimal_mark
-from .sheet import Options, Sheet, check_size, column_names, find_column, find_columns
+from .sheet import (
+    MAX_LINE,
+    TARGET_NAMES,
+    Options,
+    Sheet,
+    check_size,
+    column_names,
+    find_column,
+    find_columns,
+)
 
 #: The layout is judged from the first lines: this many, or fewer if they are long.
-SAMPLE_LINES, SAMPLE_CHARACTERS = 1000, 300_000
+SAMPLE_LINES, FEWEST_LINES, SAMPLE_CHARACTERS = 1000, 30, 300_000
 _CHUNK_CELLS = 4_000_000
 
 
-def read_delimited(text: TextIO, options: Options) -> Sheet:
-    """Find the layout in the first lines, and let pandas read the rest."""
-    lines = text.readlines(SAMPLE_CHARACTERS)[:SAMPLE_LINES]
-    lines += islice(text, max(0, 30 - len(lines)))
+def read_delimited(text: TextIO, options: Options, share: Callable[[], float] = lambda: 1) -> Sheet:
+    """Find the layout in the first lines, and let pandas read the rest.
+
+    `share` tells how much of the file has been read, so that one too large is refused early.
+    """
+    lines = _first_lines(text)
     if not any(map(str.strip, lines)):
         raise ValueError("the file is empty")
     separator, skipped = options.separator, set(options.skip_rows)
@@ -33,15 +45,15 @@ def read_delimited(text: TextIO, options: Options) -> Sheet:
 
     rows = {at: row for at, row in enumerate(split(lines, separator), 1) if at not in skipped}
     named = [key for key in (options.target, *options.drop) if isinstance(key, str)]
-    layout = find_layout(rows, options.header, named)
+    layout = find_layout(rows, options.header, [*named, *TARGET_NAMES])
     layout = _complete_header(layout)
     width = len(layout.names or next(iter(layout.rows.values())))
     for at, row in layout.rows.items():
         _check_width(at, row, width)
     sample = (cell for row in layout.rows.values() for cell in row)
-    decimal = options.decimal or decimal_mark(sample)
+    decimal = options.decimal or decimal_mark(islice(sample, 50_000))
 
-    cells = _read_cells(text, separator, decimal, layout, width, options)
+    cells = _read_cells(text, separator, decimal, layout, width, options, share)
     notes = [f"Skipped row {at}, a title: {_quote(row)}." for at, row in layout.titles.items()]
     if len(notes) > 2:
         notes = [f"Skipped {len(notes)} rows of titles and comments: {listed(layout.titles)}."]
@@ -60,6 +72,19 @@ def read_delimited(text: TextIO, options: Options) -> Sheet:
     return Sheet(cells, layout.names, decimal, notes=notes)
 
 
+def _first_lines(text: TextIO) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    while line := text.readline(MAX_LINE):
+        if len(line) == MAX_LINE:
+            raise ValueError(f"line {len(lines) + 1} is longer than {MAX_LINE:,} characters")
+        lines.append(line)
+        size += len(line)
+        if len(lines) >= (SAMPLE_LINES if size < SAMPLE_CHARACTERS else FEWEST_LINES):
+            break
+    return lines
+
+
 def _complete_header(layout: Layout) -> Layout:
     """Place a header that lacks a name: after a final separator, or over R's row names."""
     names, rows = layout.names, list(layout.rows.values())
@@ -76,7 +101,13 @@ def _complete_header(layout: Layout) -> Layout:
 
 
 def _read_cells(
-    text: TextIO, separator: str, decimal: str | None, layout: Layout, width: int, options: Options
+    text: TextIO,
+    separator: str,
+    decimal: str | None,
+    layout: Layout,
+    width: int,
+    options: Options,
+    share: Callable[[], float],
 ) -> pd.DataFrame:
     verbatim = _verbatim_columns(layout, width, decimal or ".", options)
     start, skipped = min(layout.rows), set(options.skip_rows)
@@ -104,7 +135,8 @@ def _read_cells(
                 skip_blank_lines=False,
                 chunksize=max(1, _CHUNK_CELLS // width),
             ):
-                check_size(count := count + len(chunk), width)
+                count += len(chunk)
+                check_size(count / share(), width)
                 if any(str(cell).strip() for cell in chunk.pop(width).dropna().unique()):
                     raise pd.errors.ParserError("a row has too many cells")
                 chunks.append(chunk)

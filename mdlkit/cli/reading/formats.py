@@ -11,8 +11,9 @@ import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, AnyStr, BinaryIO
 
 import pandas as pd
 
@@ -29,9 +30,11 @@ _UNREAD = ".xls .ods .numbers .json .jsonl .npy .npz .mat .pkl .pickle .feather 
 def read_sheet(path: Path, options: Options) -> Sheet:
     """The cells of the table at `path`. Its suffix names the compression and the format."""
     with ExitStack() as stack:
-        stream: Any = stack.enter_context(path.open("rb"))
-        if not stream.seekable():  # a pipe can be read only once
-            stream = io.BytesIO(stream.read())
+        file: Any = stack.enter_context(path.open("rb"))
+        if not file.seekable():  # a pipe can be read only once
+            file = io.BytesIO(_whole(file))
+        size, stream = file.seek(0, io.SEEK_END), file
+        file.seek(0)
         if path.suffix.lower() in COMPRESSED:
             stream = stack.enter_context(COMPRESSED[path.suffix.lower()](stream))
             path = path.with_suffix("")
@@ -48,8 +51,16 @@ def read_sheet(path: Path, options: Options) -> Sheet:
             return _skip_rows(_read_parquet(stream), options)
         text = stack.enter_context(io.TextIOWrapper(stream, options.encoding))
         if suffix == ".arff":
-            return _skip_rows(_read_arff(text.read()), options)
-        return read_delimited(text, options)
+            return _skip_rows(_read_arff(_whole(text)), options)
+        return read_delimited(text, options, lambda: file.tell() / size if size else 1)
+
+
+def _whole(stream: IO[AnyStr]) -> AnyStr:
+    nothing, step = stream.read(0), min(MAX_BYTES, 2**20)
+    pieces = list(islice(iter(lambda: stream.read(step), nothing), MAX_BYTES // step))
+    if stream.read(1):
+        raise ValueError(f"a pipe or ARFF file may hold {MAX_BYTES:,} bytes; use a CSV file")
+    return nothing.join(pieces)
 
 
 def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
@@ -57,8 +68,6 @@ def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     if len(files) != 1:
         names = listed(show(member.filename) for member in files) or "nothing"
         raise ValueError(f"the archive must hold one file, but holds {names}; unpack it")
-    if files[0].file_size > MAX_BYTES:
-        raise ValueError(f"the archive unpacks to more than {MAX_BYTES:,} bytes")
     return files[0]
 
 

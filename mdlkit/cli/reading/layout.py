@@ -80,7 +80,7 @@ def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str
         elif _is_header(at, names, body, named) if header is None else header:
             if not rows:
                 raise ValueError("the table has a header but no rows")
-            _check_no_units(rows, width)
+            _check_one_header(at, rows, width)
             return Layout(names, rows, titles)
         else:
             return Layout(None, {at: row, **rows}, titles)
@@ -160,7 +160,7 @@ def _is_header(at: int, row: Row, body: list[Row], named: Collection[str]) -> bo
     return bool(new and unique[-1] and len(set(row)) == len(row)) and _ambiguous(at, row)
 
 
-def _check_no_units(rows: dict[int, Row], width: int) -> None:
+def _check_one_header(header: int, rows: dict[int, Row], width: int) -> None:
     """Refuse a row without numbers between the header and rows that are mostly numbers."""
     (at, row), *others = rows.items()
     body = [other for _, other in others if len(other) == width]
@@ -169,8 +169,8 @@ def _check_no_units(rows: dict[int, Row], width: int) -> None:
         words, _, seen, _ = _evidence(dashes, body)
         if words > seen:
             raise ValueError(
-                f"row {at}, {show(row)}, looks like units or a second header; "
-                f"leave it out with --skip-rows {at}"
+                f"rows {header} and {at} both look like headers; leave out a title with "
+                f"--skip-rows {header}, or units with --skip-rows {at}"
             )
 
 

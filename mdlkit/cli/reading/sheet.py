@@ -8,9 +8,12 @@ import pandas as pd
 from ..._support.checks import show
 from ..._support.report import listed
 
-#: The most cells of a table, and the most bytes of a file once it is decompressed.
-MAX_CELLS = 500_000_000
-MAX_BYTES = 8 * 2**30
+#: The most cells of a table, and the most characters of one of its first lines.
+MAX_CELLS, MAX_LINE = 500_000_000, 10_000_000
+#: The most bytes of what cannot be read in pieces: a pipe, or an ARFF file.
+MAX_BYTES = 2**30
+#: What people call the column of labels.
+TARGET_NAMES = ("class", "label", "target")
 
 Column = str | int
 
@@ -95,10 +98,13 @@ def column_names(header: list[str] | None, width: int) -> list[str]:
     return [name or f"column{j + 1}" for j, name in enumerate(header or [""] * width)]
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: float, columns: int) -> None:
     """Refuse a table past the limit."""
     if rows * columns > MAX_CELLS:
-        raise ValueError(f"the table has more than {MAX_CELLS:,} cells; use a sample of its rows")
+        raise ValueError(
+            f"the table has about {rows * columns:,.0f} cells, and the limit is {MAX_CELLS:,}; "
+            "use a sample of its rows"
+        )
 
 
 def _loosely(name: str) -> str:

@@ -14,7 +14,7 @@ from ..._support.checks import Array, among, show
 from ..._support.report import Report, counted, listed
 from .columns import Typist
 from .formats import read_sheet
-from .sheet import Column, Options, Sheet, column_names, find_column, find_columns
+from .sheet import TARGET_NAMES, Column, Options, Sheet, column_names, find_column, find_columns
 
 _IDENTIFIER = re.compile(r"|id|index|no\.?|#|row(.?(id|names?|number))?|unnamed: 0", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
@@ -67,15 +67,16 @@ class TableFile(Report):
             "classes": None if classes is None else len(classes),
             "features": self.X.shape[1],
             "categorical": self.X.select_dtypes("category").columns.tolist(),
-            "missing": sum(int(column.isna().sum()) for _, column in self.X.items()),
+            "dates": self.X.select_dtypes(["datetime", "datetimetz"]).columns.tolist(),
+            "missing": int(self.X.isna().to_numpy().sum()),
             "left_out": self.left_out.columns.tolist(),
             "notes": list(self.notes),
         }
 
     def _sections(self) -> Iterator[str]:
         facts, classes = self.to_dict(), self.classes
-        text = len(facts["categorical"])
-        kinds = {"numeric": facts["features"] - text, "categorical": text}
+        kinds = {"categorical": len(facts["categorical"]), "date": len(facts["dates"])}
+        kinds = {"numeric": facts["features"] - sum(kinds.values()), **kinds}
         features = listed(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         features += " feature" if facts["features"] == 1 else " features"
         if facts["missing"]:
@@ -207,7 +208,11 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     nominal = sheet.nominal | set(find_columns(options.categorical, names, "--categorical"))
     if target in dropped:
         raise ValueError(f"--drop names the target, {names[target]!r}; choose another --target")
-    names = [n if names.index(n) == j else f"{n} (column {j + 1})" for j, n in enumerate(names)]
+    repeats = pd.Index(names).duplicated()
+    names = [f"{name} (column {j + 1})" if repeats[j] else name for j, name in enumerate(names)]
+    if options.target == -1 and names[target].lower() not in (*TARGET_NAMES, "y"):
+        for name in (name for name in names if name.lower() in TARGET_NAMES):
+            notes.append(f"The target is the last column; for {name!r}, give --target {name}.")
 
     typist = Typist(sheet.decimal, options.date_format, options.missing, notes)
     y = typist.target(cells[target].rename(names[target]), target in nominal)
@@ -254,6 +259,8 @@ def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
     again = cells.index
     for j in cells:
         again = again[cells[j].loc[again].isin([header[j]])]
+        if again.empty:
+            break
     last = cells.index[-1]
     first = str(cells.at[last, 0]).strip()
     if len(again):

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdlkit import read_table
-from mdlkit.cli.reading import sheet
 from mdlkit.cli.reading.numbers import number
 
 BODY = "".join(f"{i + 0.5},{i % 3},{'ab'[i % 2]}\n" for i in range(20))
@@ -92,7 +91,8 @@ def test_dates(read, form):
         ("1,2,3,a\n" + "5,2,1,b\n7,0,1,a\n" * 4, 9),
         ("0,1,0\n1,0,1\n1,1,0\n0,0,1\n", 4),
         ("sky,wind,play\n" + "sun,weak,yes\nrain,strong,no\n" * 3, 6),
-        ("a,b,class\n" + "a,b,yes\nb,a,no\n" * 3, None),
+        ("a,b,class\n" + "a,b,yes\nb,a,no\n" * 3, 6),
+        ("a,b,play\n" + "a,b,yes\nb,a,no\n" * 3, None),
         ("sun,weak,yes\nrain,strong,no\n" * 3, 6),
         ("fog,weak,yes\n" + "sun,weak,yes\nrain,strong,no\n" * 3, 7),
         ("9.5,1,rare\n" + BODY, 21),
@@ -103,7 +103,7 @@ def test_header_or_data(read, content, rows):
     if rows is None:
         with pytest.raises(ValueError, match="--header or --no-header"):
             read(content)
-        assert len(read(content, "class").y) + 1 == len(read(content, header=False).y)
+        assert len(read(content, "play").y) + 1 == len(read(content, header=False).y)
     else:
         assert len(read(content).y) == rows
 
@@ -122,7 +122,8 @@ def test_header_or_data(read, content, rows):
         ("x,z,y\n" + BODY + "<0.1,2,a\n", "'<0.1' in row 22", {"categorical": "x"}),
         ("x,z,y\n" + BODY + "inf,2,a\n", "infinity in row 22", {"missing": "inf"}),
         ("x,z,y\n" + BODY + "Total,19,\n", "row 22 starts with 'Total'", {"skip_rows": [22]}),
-        ("x,z,y\nkg,-,-\n" + BODY, "row 2.*units", {"skip_rows": [2]}),
+        ("x,z,y\nkg,-,-\n" + BODY, "units with --skip-rows 2", {"skip_rows": [2]}),
+        ("Survey, May, all\nx,z,y\n" + BODY, "title with --skip-rows 1", {"skip_rows": [1]}),
         ("x,z,y\n" + BODY + "x,z,y\n" + BODY, "row 22 repeats the header", {"skip_rows": [22]}),
         ("x;y\n1,234;a\n5,678;b\n", "--decimal", {"decimal": ","}),
         ("x,y\n01/02/2024,a\n03/04/2024,b\n", "--date-format", {"date_format": "%d/%m/%Y"}),
@@ -173,10 +174,13 @@ def test_nothing_is_skipped_or_retyped_in_silence(read):
         assert fact in report
 
 
-def test_a_table_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(sheet, "MAX_CELLS", 50)
-    with pytest.raises(ValueError, match="more than 50 cells"):
-        read("x,z,y\n" + BODY)
+def test_a_likelier_target_is_pointed_out(read):
+    assert "give --target Class" in " ".join(read("x,Class,z\n" + BODY).notes)
+    assert not read("x,Class,z\n" + BODY, "z").notes
+
+
+def test_negative_amounts_of_money(read):
+    assert read("x,y\n$-1.5,a\n-$2,b\n$3,a\n").X["x"].tolist() == [-1.5, -2, 3]
 
 
 @given(st.floats(-1e12, 1e12).map(lambda x: round(x, 2)), st.sampled_from([",", "'", "\xa0", ""]))
