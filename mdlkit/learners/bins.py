@@ -52,7 +52,7 @@ class Binning:
 
     def edges(self, column: int) -> Array:
         """The edges of a binned column, the outer two included."""
-        return np.linspace(self.low[column], self.high[column], self.sizes[column] + 1)
+        return 2 * np.linspace(self.low[column] / 2, self.high[column] / 2, self.sizes[column] + 1)
 
     def condition(self, header: Table, column: int, code: int) -> str:
         """What a code says of a row, such as ``age < 30``."""
@@ -65,7 +65,7 @@ class Binning:
         if size == 1:
             return f"{name} is present"
         edges = self.edges(column)
-        digits = 4 + math.ceil(math.log10(max(np.abs(edges).max() / (edges[-1] - edges[0]), 1)))
+        digits = 3 + math.ceil(math.log10(max(np.abs(edges).max() / (edges[1] - edges[0] or 1), 9)))
         low, high = (f"{edge:.{digits}g}" for edge in edges[code : code + 2])
         if code == 0:
             return f"{name} < {high}"
@@ -114,6 +114,8 @@ def bin_of(x: float, low: float, high: float, size: int) -> int:
     """The bin of `x`. Values outside the range fall in the outer bins."""
     if x <= low:
         return 0
+    if high - low == np.inf:
+        x, low, high = x / 2, low / 2, high / 2
     return size - 1 if x >= high else min(int((x - low) / (high - low) * size), size - 1)
 
 
@@ -205,19 +207,24 @@ def _encode(
     categorical: Array,
     codes: Array,
 ) -> None:
-    for i in range(values.shape[0]):
+    for start in range(0, len(values), 128):  # a batch of rows stays in the cache
+        rows = range(np.uint64(start), np.uint64(min(start + 128, len(values))))
         for j in range(values.shape[1]):
-            x, size = values[i, j], sizes[j]
-            if x != x:
-                code = size
-            elif categorical[j]:
-                code = max(int(x), -1)
+            size, least, most = sizes[j], low[j], high[j]
+            if categorical[j]:
+                for i in rows:
+                    x = values[i, j]
+                    codes[i, j] = size if x != x else max(int(x), -1)
             elif binned[j]:
-                code = bin_of(x, low[j], high[j], size)
-            elif 0 <= x - low[j] < size and integers[j, int(x - low[j])] == x:
-                code = int(x - low[j])
+                for i in rows:
+                    x = values[i, j]
+                    codes[i, j] = size if x != x else bin_of(x, least, most, size)
             else:
-                code = -1
-                for v in range(size):
-                    code = v if integers[j, v] == x else code
-            codes[i, j] = code
+                for i in rows:
+                    x = values[i, j]
+                    code = int(x - least) if 0 <= x - least < size else size
+                    if code == size or integers[j, np.uint64(code)] != x:  # not consecutive
+                        code = size if x != x else -1
+                        for v in range(size):
+                            code = v if integers[j, v] == x else code
+                    codes[i, j] = code
