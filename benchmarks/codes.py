@@ -137,7 +137,7 @@ def measure(x, encode, decode, seconds):
 
 def compare(name, x, code, peers, seconds):
     ours = []
-    for numba.config.NUMBA_NUM_THREADS in (CORES, 1):
+    for os.environ["NUMBA_NUM_THREADS"] in (str(CORES), "1"):
         ours.append(measure(x, lambda: code().encode(x), lambda m: code().decode(m), seconds))
     theirs = {peer: times for peer in peers if (times := measure(x, *peers[peer], seconds))}
     cells = [name, f"{len(x):,}", f"{len(code().encode(x)) - code().codelength(x):,.0f}"]
@@ -180,7 +180,9 @@ def compare_ranks(name, x, code, rank, unrank, seconds):
     rank_time = rank_time if rank_time > 1 else best_time(lambda: rank(x), seconds)
     theirs = rank_time, best_time(lambda: unrank(number), seconds)
     ours = [best_time(f, seconds) for f in (lambda: code().rank(x), lambda: code().unrank(number))]
-    return name, *(c for a, b in zip(ours, theirs, strict=True) for c in (duration(a), f"**{b / a:.1f}x**"))
+    return name, *(
+        c for a, b in zip(ours, theirs, strict=True) for c in (duration(a), f"**{b / a:.1f}x**")
+    )
 
 
 def peak(function):

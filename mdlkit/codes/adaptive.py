@@ -77,4 +77,6 @@ class _Adaptive(Code[tuple[int, ...]]):
             history[i] = yield self.model(shown[:i])
 
     def __repr__(self) -> str:
-        return f"adaptive({getattr(self.model, '__name__', None) or show(self.model)}, {show(self.n)})"
+        return (
+            f"adaptive({getattr(self.model, '__name__', None) or show(self.model)}, {show(self.n)})"
+        )

@@ -1,5 +1,6 @@
 """Codes for arrays: ordinary languages while short, and blocks of compiled bits when long."""
 
+import operator
 from collections.abc import Mapping, Sized
 from functools import cache
 from importlib import import_module
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 #: From this many values on, an array is a block. It is part of the format.
 BLOCK = 256
+_MACHINE_INTEGERS = frozenset(map(np.dtype, "bBhHiIqQ"))
 
 
 @cache
@@ -28,7 +30,7 @@ def kernels(name: str) -> Any:
 
 def as_bytes(bits: bitarray) -> Array:
     """The bytes under some bits, read-only so that kernels compile once."""
-    return np.frombuffer(memoryview(bits).toreadonly(), np.uint8)
+    return np.frombuffer(bits if bits.readonly else memoryview(bits).toreadonly(), np.uint8)
 
 
 def check_count(x: Any, n: int) -> None:
@@ -39,26 +41,25 @@ def check_count(x: Any, n: int) -> None:
         raise ValueError(f"expected {show(n)} values in one dimension, not shape {np.shape(x)}")  # type: ignore[arg-type]
     if len(x) != n:
         raise ValueError(f"expected {show(n)} values, not {len(x):,}")
+    if hasattr(x, "recordmask") and np.any(x.recordmask):
+        raise ValueError("masked values cannot be coded")
 
 
 def as_integers(x: Any, n: int) -> Array:
     """`n` integers as a contiguous array, of Python ints if they need more than 64 bits."""
-    if type(x) is not np.ndarray or x.shape != (n,):
-        check_count(x, n)
-        if np.ma.is_masked(x) if isinstance(x, np.ndarray) else False:
-            raise ValueError("masked values cannot be coded")
-        if isinstance(x, bytes | bitarray):
-            x = np.frombuffer(x if isinstance(x, bytes) else x.unpack(), np.uint8)
-        elif hasattr(x, "dtype"):
-            x = np.asarray(x)
-    if type(x) is np.ndarray and (dtype := x.dtype).kind in "iub":
-        usable = dtype.kind != "b" and dtype.isnative
-        return (
-            np.ascontiguousarray(x)
-            if usable
-            else x.astype(np.int64 if dtype.kind == "i" else f"u{dtype.itemsize}")
-        )
-    return integer_array(list(map(as_integer, x)))
+    if type(x) is np.ndarray and x.dtype in _MACHINE_INTEGERS and x.shape == (n,):
+        return np.ascontiguousarray(x)
+    check_count(x, n)
+    if isinstance(x, bytes | bytearray | bitarray):
+        return np.frombuffer(x.unpack() if isinstance(x, bitarray) else x, np.uint8)
+    if hasattr(x, "dtype"):
+        if (x := np.asarray(x)).dtype.kind in "iub":
+            kind = "i" if x.dtype.kind == "i" else "u"
+            return np.ascontiguousarray(x, f"{kind}{x.dtype.itemsize}")
+    try:
+        return integer_array(list(map(operator.index, x)))
+    except TypeError:
+        return integer_array(list(map(as_integer, x)))
 
 
 def integer_array(values: list[int]) -> Array:
@@ -120,10 +121,12 @@ class Block(Code[T]):
             return frozenbitarray(self._pack(x))
         return super().encode(x, limit=limit)
 
-    def read(self, bits: Any, start: int = 0, *, limit: int | None = None) -> tuple[T, int]:
-        if limit is None and type(start) is int and start == 0 and self._is_block:
-            return self._unpack(as_bits(bits), 0)
-        return super().read(bits, start, limit=limit)
+    def decode(self, bits: Any, *, limit: int | None = None) -> T:
+        if limit is None and self._is_block:
+            x, end = self._unpack(bits := as_bits(bits), 0)
+            if end == len(bits):
+                return x
+        return super().decode(bits, limit=limit)
 
 
 class Repeated(Block[Array]):

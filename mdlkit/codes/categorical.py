@@ -1,8 +1,8 @@
 """Arithmetic coding with one fixed distribution."""
 
 import math
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,12 @@ from bitarray import bitarray
 
 from .._support.checks import Array
 from .alphabet import Alphabet, SymbolCode
-from .blocks import Repeated, as_bytes, as_integers, kernels
+from .blocks import Repeated, kernels
 from .choices import integer_weights
 from .code import Choice
-from .lanes import Refused, read_lanes, write_lanes
+from .coder import DAMAGED
+from .errors import DecodeError
+from .lanes import Laned, Write
 from .weights import Counts, as_weights
 
 
@@ -35,7 +37,7 @@ def categorical(p: Iterable[float] | Mapping[Any, float]) -> Choice[Any]:
 class _Categorical(SymbolCode):
     def __init__(self, alphabet: Alphabet, p: Any) -> None:
         self._alphabet, self._given = alphabet, np.array(p)
-        (self._weights,), _ = as_weights(p, "p", 1)
+        self._weights = as_weights(p, "p", 1)[0]
 
     @cached_property
     def _costs(self) -> Array:  # type: ignore[override]
@@ -47,8 +49,8 @@ class _Categorical(SymbolCode):
         return Counts(integer_weights(self._given.tolist(), "p"))
 
     @cached_property
-    def _bounds(self) -> Array:
-        return kernels("ranges").static_bounds(self._weights)  # type: ignore[no-any-return]
+    def _groups(self) -> "_Groups":
+        return _Groups(self._weights)
 
     @cached_property
     def _shortest(self) -> float:
@@ -82,29 +84,48 @@ class _Categorical(SymbolCode):
         return hash(self._alphabet)
 
 
-class _Static(Repeated):
-    _is_arithmetic = True
+class _Groups:
+    """The kernels' tables. Symbols of a small alphabet go in groups, each coded in one step."""
+
+    def __init__(self, weights: Array) -> None:
+        k, shares = len(weights), weights / weights.max()
+        self.k, self.size, self.pad = k, 1, int(weights.argmax())
+        if shares[weights > 0].min() >= 2.0**-100:  # so that no product underflows
+            self.size = max(size for size in range(1, 9) if size == 1 or k**size <= 256)
+        row = reduce(np.multiply.outer, [shares] * self.size) if self.size > 1 else weights.copy()
+        self.table = np.empty(3 * row.size, np.int64)
+        kernels("ranges").fill_table(row.reshape(1, -1), np.empty(row.size), self.table)
+        #: The symbols of each group; the reader does not look at them for groups of one.
+        self.members = np.indices([min(k, 16)] * self.size).reshape(self.size, -1).T.copy()
+
+
+class _Static(Laned, Repeated):
+    @cached_property
+    def _count(self) -> int:  # type: ignore[override]
+        return -(-self.n // int(self.code._groups.size))
 
     @cached_property
     def _guide(self) -> Array:
         """A finer guide makes the reader guess better, but takes longer to build."""
-        bits = min(max(len(self.code._weights).bit_length() + 3, 14), self.n.bit_length() + 1, 22)
-        return kernels("ranges").static_guide(self.code._bounds, bits)  # type: ignore[no-any-return]
+        starts = self.code._groups.table[::3]
+        bits = min(max(len(starts).bit_length() + 3, 14), self.n.bit_length() + 3, 22)
+        owned = np.diff(-(-starts >> 63 - bits), append=1 << bits)
+        return np.repeat(np.arange(len(starts), dtype=np.uint32), owned)
 
-    def _pack(self, x: Any) -> bitarray:
-        symbols, weights, bounds = as_integers(x, self.n), self.code._weights, self.code._bounds
-        if symbols.dtype.hasobject:
-            symbols = self._member(symbols).astype(np.int64)
-        write = kernels("ranges").write_static
-        try:
-            return write_lanes(lambda i, j, out: write(weights, bounds, symbols[i:j], out), self.n)
-        except Refused:
-            self._member(symbols)
-            raise
+    def _writer(self, symbols: Array) -> Write:
+        groups, write = self.code._groups, kernels("ranges").write_static
+        return partial(write, groups.table, groups.k, groups.size, groups.pad, symbols)
+
+    def _reader(self) -> tuple[Callable[..., None], Array]:
+        groups, read = self.code._groups, kernels("ranges").read_static
+        out = np.empty(self._count * groups.size, np.int64)
+        return partial(read, groups.table, self._guide, groups.members, out), out
 
     def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
         self._check_room(bits, start, self.code._shortest * 0.999)
-        model, read = (self.code._weights, self.code._bounds, self._guide), kernels("ranges").read_static
-        return read_lanes(
-            lambda at, _, out, step: read(*model, as_bytes(bits), at, out, step), bits, start, self.n
-        )
+        symbols, end = super()._unpack(bits, start)
+        if len(symbols) == self.n:
+            return symbols, end
+        if set(symbols[self.n :].tolist()) != {self.code._groups.pad}:
+            raise DecodeError(DAMAGED)
+        return symbols[: self.n], end

@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 _WORD = 64
 CUT_SHORT = "the message is cut short"
+DAMAGED = "the bits are not a codeword: the message is cut short or damaged"
 
 
 def as_bits(bits: Any) -> bitarray:
@@ -126,7 +127,7 @@ class Reader:
         if self._position - k > len(self._bits):
             raise DecodeError(CUT_SHORT)
         if window >> k != index:
-            raise DecodeError("the bits are not a codeword: the message is cut short or damaged")
+            raise DecodeError(DAMAGED)
         return self._position - k
 
     def _peek(self, start: int, count: int) -> int:

@@ -1,8 +1,8 @@
 """Prefix codes for integers of any size."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import astuple, dataclass
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -10,7 +10,6 @@ import gmpy2
 import numpy as np
 
 from .._support.checks import Array, show, whole
-from .blocks import kernels
 from .choices import Bits, as_integer, flag
 from .code import Code, Steps
 from .language import named
@@ -123,6 +122,7 @@ class _Integer(Code[int]):
     """A code with a codeword for each integer from `_first`, whose lengths never fall."""
 
     _has_cost = True
+    _shortest = 1
     _first: ClassVar[int] = 1
     _kind: ClassVar[Kind]
     _name: ClassVar[str]
@@ -150,11 +150,7 @@ class _Integer(Code[int]):
     def _repeated(self, n: int) -> Code[Any] | None:
         return Words(self, n)
 
-    @property
-    def _shortest(self) -> int:
-        return 1
-
-    @property
+    @cached_property
     def _tables(self) -> Tables:
         return _tables(self._kind, 1)
 
@@ -167,15 +163,14 @@ class _Integer(Code[int]):
         pieces = (values[i : i + 2**15] for i in range(0, values.size, 2**15))  # in the cache
         return math.fsum(self._lengths(x.astype(np.int64)).sum(dtype=float) for x in pieces)
 
+    def __reduce__(self) -> tuple[Any, ...]:  # without the tables
+        return type(self), astuple(self)
+
     def __repr__(self) -> str:
         return f"{self._name}()"
 
 
-@lru_cache(maxsize=32)
-def _tables(kind: Kind, m: int) -> Tables:
-    words, listed = kernels("words"), np.zeros((3, 0), np.uint64)
-    writing, reading = words.writing_table(int(kind), m), words.reading_table(int(kind), m, listed)
-    return Tables(int(kind), m, listed, writing, reading)
+_tables = lru_cache(maxsize=32)(Tables)
 
 
 class _Unary(_Integer):
@@ -279,7 +274,7 @@ class _Golomb(_Integer):
         quotient = yield Run(1), named("quotient", lambda x: x // self.m)
         return int(quotient * self.m + (yield Remainder(self.m), lambda x: x % self.m))
 
-    @property
+    @cached_property
     def _tables(self) -> Tables:
         return _tables(Kind.LISTED, 1) if self.m >> 62 else _tables(self._kind, self.m)
 

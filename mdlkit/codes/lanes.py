@@ -4,58 +4,99 @@ Lanes are coded independently, so they can run side by side and on several cores
 depends on the message alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from bitarray import bitarray
 from bitarray.util import ba2int, int2ba
 
 from .._support.checks import Array
-from .coder import CUT_SHORT
-from .errors import DecodeError
+from .blocks import Block, as_bytes, as_integers
+from .coder import CUT_SHORT, DAMAGED
+from .errors import DecodeError, LimitError
+from .threads import in_threads, thread_count
 
-J = TypeVar("J")
-R = TypeVar("R")
-
-#: From this many symbols on, a block begins with a header. Each lane has at least half as many.
+#: The most steps in one run of the range coder. More could overflow one of the writer's digits.
+MAX_STEPS = 2 * 10**9
+#: From this many steps on, a block begins with a header. Each lane has at least half as many.
 HEADED = 2**16
 _MOST_LANES = 32
 #: The header's fields: log2 of the lanes, and the width of each lane's length.
 _LANES_FIELD, _WIDTH_FIELD = 3, 6
-#: What a writing kernel returns in place of a length; a reading kernel returns `REFUSED`.
+#: What a writing kernel returns in place of a length; a reading kernel gives `REFUSED`.
 REFUSED, FULL = -1, -2
 
-#: ``write(first, stop, digits)`` codes those symbols into `digits`, and returns their length.
+#: ``write(first, stop, digits)`` codes those steps into `digits`, and returns their length.
 Write: TypeAlias = Callable[[int, int, Array], int]
-#: ``read(at, first, out, step)`` fills `out` from lanes of `step` symbols, the first of which is
-#: symbol `first`. It changes each of the bit positions `at` from a lane's start to its end.
-Read: TypeAlias = Callable[[Array, int, Array, int], Any]
 
 
-class Refused(ValueError):
-    """A kernel met a symbol that cannot be sent. The caller finds out which."""
+class Laned(Block[Array]):
+    """An array of symbols whose distributions are known beforehand."""
+
+    _is_arithmetic = True
+    #: The steps of the coder, which are fewer than `n` where it takes symbols in groups.
+    _count: int
+
+    def _writer(self, symbols: Array) -> Write:
+        raise NotImplementedError
+
+    def _reader(self) -> tuple[Callable[..., None], Array]:
+        """``read(data, at, first, step)``, and the array that it fills.
+
+        It reads lanes of `step` steps from step `first` on, and changes each of the bit
+        positions `at` from a lane's start to its end.
+        """
+        raise NotImplementedError
+
+    def _pack(self, x: Any) -> bitarray:
+        symbols, n = as_integers(x, self.n), self._count
+        write = self._writer(self._member(symbols) if symbols.dtype.hasobject else symbols)
+        try:
+            return write_lane(write, n, n, 0) if n < HEADED else _write_lanes(write, n)
+        except _Refused:
+            self._member(symbols)
+            raise
+
+    def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
+        read, out = self._reader()
+        if self._count >= HEADED:
+            return out, _read_lanes(read, bits, start, self._count)
+        read(as_bytes(bits), at := np.array([start]), 0, self._count)
+        return out, checked_end(at.item(), bits)
 
 
-def write_lane(write: Write, first: int, stop: int) -> bitarray:
-    """One run of the coder, with more room until it fits."""
-    room = (stop - first) // 3 + 8
+class _Refused(ValueError):
+    """A kernel met a symbol that cannot be sent. The code finds out which."""
+
+
+def write_lane(write: Write, n: int, step: int, first: int) -> bitarray:
+    """One run of the coder over `step` of `n` steps, with more room until it fits."""
+    if n > MAX_STEPS:
+        raise LimitError(f"an arithmetic block takes at most {MAX_STEPS:,} symbols; split it")
+    stop, room = first + step if first + step < n else n, step // 2 + 8
     while (size := write(first, stop, digits := np.zeros(room, np.uint64))) == FULL:
         room *= 4
     if size == REFUSED:
-        raise Refused
-    return bitarray(buffer=digits, endian="big")[:size]
+        raise _Refused
+    return bitarray(None, "big", digits)[:size]
 
 
-def write_lanes(write: Write, n: int) -> bitarray:
-    """A block of `n` symbols, in as many lanes as 0.01% of its length pays for."""
-    if n < HEADED:
-        return write_lane(write, 0, n)
-    count = _affordable(n, 64 * len(write_lane(write, 0, n // 64)))
+def checked_end(end: int, bits: bitarray) -> int:
+    """Where a kernel says that a block ends, if that is right and within the message."""
+    if not 0 <= end <= len(bits):
+        raise DecodeError(DAMAGED if end == REFUSED else CUT_SHORT)
+    return end
+
+
+def _write_lanes(write: Write, n: int) -> bitarray:
+    """As many lanes as 0.01% of the length pays for, judged first from a sample."""
+    count = _affordable(n, 64 * len(write_lane(write, n, n // 64, 0)))
     while True:
         step = -(-n // count)
-        lanes = _in_threads(lambda i: write_lane(write, i, min(i + step, n)), range(0, n, step))  # noqa: B023
+        lanes = in_threads(partial(write_lane, write, n, step), range(0, n, step), n)
         if count <= (fewer := _affordable(n, sum(map(len, lanes)))):
             break
         count = fewer
@@ -70,13 +111,7 @@ def write_lanes(write: Write, n: int) -> bitarray:
     return bits
 
 
-def read_lanes(read: Read, bits: bitarray, start: int, n: int) -> tuple[Array, int]:
-    """The symbols of a block, and where it ends."""
-    if n < HEADED:
-        at, out = np.array([start]), np.empty(n, np.int64)
-        read(at, 0, out, n)
-        return out, checked_end(at.item(), bits)
-
+def _read_lanes(read: Callable[..., None], bits: bitarray, start: int, n: int) -> int:
     def field(width: int) -> int:
         nonlocal start
         start = checked_end(start + width, bits)
@@ -84,28 +119,18 @@ def read_lanes(read: Read, bits: bitarray, start: int, n: int) -> tuple[Array, i
 
     count = 1 << field(_LANES_FIELD)
     if count > _most_lanes(n):
-        raise DecodeError(f"the message is damaged: {n:,} symbols cannot have {count} lanes")
+        raise DecodeError(f"the message is damaged: its block cannot have {count} lanes")
     width = field(_WIDTH_FIELD) if count > 1 else 0
     lengths = [field(width) for _ in range(count - 1)]
     starts = list(accumulate(lengths, initial=start))
     checked_end(starts[-1], bits)
 
-    at, out, step = np.array(starts), np.empty(n, np.int64), -(-n // count)
-    group = min(max(count // _threads(), 1), 4)
-    _in_threads(
-        lambda i: read(at[i : i + group], i * step, out[i * step : (i + group) * step], step),
-        range(0, count, group),
+    data, at, step = as_bytes(bits), np.array(starts), -(-n // count)
+    together = 4 if count >= 4 * thread_count(n) else 2
+    in_threads(
+        lambda i: read(data, at[i : i + together], i * step, step), range(0, count, together), n
     )
-    return out, checked_end(int(at[-1]) if at[:-1].tolist() == starts[1:] else REFUSED, bits)
-
-
-def checked_end(end: int, bits: bitarray) -> int:
-    """Where a kernel says that a block ends, if that is right and within the message."""
-    if end == REFUSED:
-        raise DecodeError("the bits are not a codeword: the message is cut short or damaged")
-    if end > len(bits):
-        raise DecodeError(CUT_SHORT)
-    return end
+    return checked_end(int(at[-1]) if at[:-1].tolist() == starts[1:] else REFUSED, bits)
 
 
 def _most_lanes(n: int) -> int:
@@ -116,19 +141,3 @@ def _affordable(n: int, size: int) -> int:
     """The most lanes, a power of two, whose lengths and endings take 0.01% of `size` bits."""
     most = min(_most_lanes(n), size // 10_000 // (size.bit_length() + 2))
     return 1 << max(most.bit_length() - 1, 0)
-
-
-def _threads() -> int:
-    """The cores that this process may use, unless NUMBA_NUM_THREADS says fewer."""
-    from numba import config
-
-    return int(config.NUMBA_NUM_THREADS)
-
-
-def _in_threads(function: Callable[[J], R], jobs: Sequence[J]) -> list[R]:
-    if min(len(jobs), _threads()) == 1:
-        return list(map(function, jobs))
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(_threads()) as pool:
-        return list(pool.map(function, jobs))

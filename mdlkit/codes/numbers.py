@@ -193,7 +193,7 @@ class _Real(_Mapped[float]):
         check_count(x, n)
         values = np.asarray(x)
         integers, unsure = np.zeros(n, np.int64), np.ones(n, bool)
-        if self._quick_below and values.dtype.kind in "fiu" and not np.ma.is_masked(x):
+        if self._quick_below and values.dtype.kind in "fiu":
             with np.errstate(all="ignore"):
                 steps = np.divide(values, float(self.step), dtype=float)
                 integers = np.rint(steps).astype(np.int64)

@@ -12,7 +12,7 @@ from bitarray import bitarray, frozenbitarray
 
 from .._support.checks import Array, show, whole
 from .alphabet import Alphabet, SymbolCode
-from .blocks import Repeated, kernels
+from .blocks import Repeated
 from .choices import integer_weights
 from .coder import as_bits
 from .decodability import find_prefix
@@ -167,14 +167,8 @@ class PrefixCode(SymbolCode):
 
     @cached_property
     def _tables(self) -> Tables:
-        short = [(*w, i) for i, w in enumerate(self._words) if w and w[1] <= LONGEST_IN_TABLE]
-        value, length, symbol = np.array(short, np.uint64).reshape(-1, 3).T
-        writing = np.zeros(len(self._words), np.uint64)
-        writing[symbol] = value << 8 | length
-        start = value << 64 - length
-        listed = np.ascontiguousarray(np.array([start, length, symbol])[:, np.argsort(start)])
-        kind = int(Kind.LISTED)
-        return Tables(kind, 1, listed, writing, kernels("words").reading_table(kind, 1, listed))
+        short = (w if w and w[1] <= LONGEST_IN_TABLE else (0, 0) for w in self._words)
+        return Tables(Kind.LISTED, words=np.array([v << 8 | n for v, n in short], np.uint64))
 
     def __repr__(self) -> str:
         return f"prefix_code({self._alphabet.shown([w and _text(w) for w in self._words[:99]])})"

@@ -1,16 +1,17 @@
 """Arithmetic coding with a distribution for each symbol."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from bitarray import bitarray
 
 from .._support.checks import Array
-from .blocks import Block, as_bytes, as_integers, as_symbols, kernels
+from .blocks import as_symbols, kernels
 from .choices import integer_weights
 from .code import Code, Steps
-from .lanes import Refused, read_lanes, write_lanes
-from .weights import Counts, as_weights
+from .lanes import Laned, Write
+from .weights import Counts, as_weights, row_sums
 
 
 def categorical_rows(P: Any) -> Code[Array]:
@@ -25,14 +26,13 @@ def categorical_rows(P: Any) -> Code[Array]:
     >>> code.codelength([0, 1]), code.decode(code.encode([0, 1]))
     (4.0, array([0, 1]))
     """
-    return _Rows(*as_weights(P, "P", 2))
+    return _Rows(as_weights(P, "P", 2))
 
 
-class _Rows(Block[Array]):
-    _is_arithmetic = True
-
-    def __init__(self, rows: Array, sums: Array) -> None:
-        self._rows, self._sums, self.n = rows, sums, len(rows)
+class _Rows(Laned):
+    def __init__(self, rows: Array) -> None:
+        self._rows = rows
+        self.n = self._count = len(rows)
 
     def _member(self, x: Any) -> Array:
         symbols = as_symbols(x, *self._rows.shape)
@@ -45,7 +45,7 @@ class _Rows(Block[Array]):
         return self._rows.ravel()[np.arange(self.n) * self._rows.shape[1] + symbols]  # type: ignore[no-any-return]
 
     def _cost(self, x: Array) -> float:
-        return float(np.sum(np.log2(self._sums) - np.log2(self._weights_of(x))))
+        return float(np.sum(np.log2(row_sums(self._rows)) - np.log2(self._weights_of(x))))
 
     def _steps(self) -> Steps[Array]:
         symbols = np.empty(self.n, np.int64)
@@ -53,24 +53,12 @@ class _Rows(Block[Array]):
             symbols[i] = yield Counts(integer_weights(row.tolist())), i
         return symbols
 
-    def _pack(self, x: Any) -> bitarray:
-        symbols, write = as_integers(x, self.n), kernels("ranges").write_rows
-        if symbols.dtype.hasobject:
-            symbols = self._member(symbols)
-        try:
-            return write_lanes(lambda i, j, out: write(self._rows[i:j], symbols[i:j], out), self.n)
-        except Refused:
-            self._member(symbols)
-            raise
+    def _writer(self, symbols: Array) -> Write:
+        return partial(kernels("ranges").write_rows, self._rows, symbols)
 
-    def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
-        read_rows = kernels("ranges").read_rows
-
-        def read(at: Array, first: int, out: Array, step: int) -> None:
-            for lane, i in enumerate(range(0, len(out), step)):
-                at[lane] = read_rows(self._rows[first + i :], as_bytes(bits), at[lane], out[i : i + step])
-
-        return read_lanes(read, bits, start, self.n)
+    def _reader(self) -> tuple[Callable[..., None], Array]:
+        out = np.empty(self.n, np.int64)
+        return partial(kernels("ranges").read_rows, self._rows, out), out
 
     def __repr__(self) -> str:
         return "categorical_rows(<{:,} rows of {:,}>)".format(*self._rows.shape)

@@ -140,7 +140,9 @@ class NML(Code[tuple[int, ...]]):
 
     def _cost(self, x: Any) -> float:
         counts = _counts(np.asarray(x), self.k)
-        return float(np.sum(counts * np.log1p((self.n - counts) / counts))) / math.log(2) + self.regret
+        return (
+            float(np.sum(counts * np.log1p((self.n - counts) / counts))) / math.log(2) + self.regret
+        )
 
     def _steps(self) -> Steps[tuple[int, ...]]:
         if self.n > MAX_NML_LENGTH or self.n * self.regret > MAX_NML_WORK:

@@ -11,6 +11,7 @@ import numpy as np
 from .._support.checks import Array, show
 from .choices import as_integer, integer_weights
 from .code import Choice
+from .threads import in_threads
 
 
 class Counts(Choice[int]):
@@ -41,8 +42,11 @@ class Counts(Choice[int]):
         return f"categorical(<{len(self._bounds) - 1} weights>)"
 
 
-def as_weights(given: Any, name: str, ndim: int) -> tuple[Array, Array]:
-    """A private float copy of one or many rows of weights, and the sum of each row."""
+def as_weights(given: Any, name: str, ndim: int) -> Array:
+    """A private copy of one or many rows of weights, as floats in two dimensions.
+
+    Extreme rows are scaled by a power of two, which changes no message.
+    """
     try:
         source = np.asarray(given)
     except ValueError:
@@ -50,27 +54,37 @@ def as_weights(given: Any, name: str, ndim: int) -> tuple[Array, Array]:
     if source.ndim != ndim:
         shape = "a row for each symbol to send" if ndim == 2 else "one dimension"
         raise ValueError(f"{name} must have {shape}, but its shape is {source.shape}")
-    source = np.atleast_2d(source)
+    source = source if ndim == 2 else source[None]
     if source.dtype.kind not in "fiub":
         source = np.array([_in_proportion(row, name) for row in source]).reshape(source.shape)
 
-    rows, sums = np.empty(source.shape), np.empty(len(source))
-    ones, step = np.ones(rows.shape[1]), 1 + 2**16 // (1 + rows.shape[1])
+    rows, step = np.empty(source.shape), 1 + 2**17 // (1 + source.shape[1])
 
     def copy(first: int) -> None:  # a piece at a time, so that it is checked in the cache
         piece = rows[first : first + step]
         piece[:] = source[first : first + step]
-        with np.errstate(all="ignore"):
-            sums[first : first + step] = piece @ ones if piece.min(initial=0) >= 0 else np.nan
+        if _is_moderate(piece):
+            return
+        largest = piece.max(axis=1, initial=0)
+        for i in np.flatnonzero(~((piece >= 0).all(axis=1) & (largest > 0) & (largest < np.inf))):
+            integer_weights(piece[i], f"row {first + i} of {name}" if ndim == 2 else name)  # raises
+        np.ldexp(piece, 400 - np.frexp(largest)[1][:, None], out=piece)
 
-    for first in range(0, len(rows), step):
-        copy(first)
-    for i in np.flatnonzero(~((sums > 2.0**-500) & (sums < 2.0**500))):
-        integer_weights(rows[i], f"row {i} of {name}" if ndim == 2 else name)  # says what is wrong
-        rows[i] = np.ldexp(rows[i], -np.frexp(rows[i].max())[1])
-        sums[i] = rows[i].sum()
+    in_threads(copy, range(0, len(rows), step), rows.size)
     rows.flags.writeable = False
-    return rows, sums
+    return rows
+
+
+def row_sums(rows: Array) -> Array:
+    """Quicker than `sum` for short rows, but the last digits depend on the machine."""
+    return rows @ np.ones(rows.shape[1])  # type: ignore[no-any-return]
+
+
+def _is_moderate(rows: Array) -> bool:
+    """Whether these are weights, and their sums are far from overflow and underflow."""
+    if not rows.size or not (0 <= (least := rows.min()) and rows.max() < 2.0**500):
+        return False
+    return bool(least > 2.0**-500 or row_sums(rows).min() > 2.0**-500)
 
 
 def _in_proportion(row: Array, name: str) -> list[float]:

@@ -1,7 +1,8 @@
 """The bulk path of integer and prefix codes: their codewords, one after another."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from bitarray import bitarray
@@ -13,6 +14,8 @@ from .errors import DecodeError
 
 #: The longest codeword that a kernel takes from a table.
 LONGEST_IN_TABLE = 56
+#: The reader looks up this many bits at a time.
+WINDOW = 14
 #: The most bytes that the writer fills at a time, so that they stay in the cache.
 _BUFFER = 1 << 18
 
@@ -23,14 +26,28 @@ class Kind(IntEnum):
     LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = range(7)
 
 
-class Tables(NamedTuple):
-    """A code as the kernels take it."""
+class Tables:
+    """A code as the kernels take it.
 
-    kind: int
-    m: int
-    listed: Array
-    writing: Array
-    reading: Array
+    `words` has ``codeword << 8 | length`` for each small value, or 0. A code with a formula
+    leaves it to the kernels.
+    """
+
+    def __init__(self, kind: Kind, m: int = 1, words: Array | None = None) -> None:
+        if words is None:
+            kernels("words").fill_writing(int(kind), m, words := np.zeros(2**WINDOW, np.uint64))
+        self.writing = int(kind), m, words
+
+    @cached_property
+    def reading(self) -> tuple[Any, ...]:
+        kind, m, words = self.writing
+        values = np.flatnonzero(words).astype(np.uint64)
+        lengths = words[values] & 255
+        starts = words[values] >> 8 << 64 - lengths
+        listed = np.array([starts, lengths, values]).take(np.argsort(starts), axis=1)
+        steps, batches = np.empty(2**WINDOW, np.uint8), np.empty(2**WINDOW, np.uint64)
+        kernels("words").fill_reading(listed, steps, batches)
+        return kind, m, listed, steps, batches
 
 
 class Words(Repeated):
@@ -40,15 +57,15 @@ class Words(Repeated):
         values = machine = as_integers(x, self.n)
         if values.dtype.hasobject:
             machine = np.where(abs(values) >> 62, -1, values).astype(np.int64)
-        kind, m, _, table, _ = self.code._tables
+        kind, m, table = self.code._tables.writing
         write = kernels("words").write
         out = np.empty(min(16 * self.n, _BUFFER), np.uint8)
         done, size = write(kind, m, table, machine, 0, out)
-        bits = bitarray(buffer=out, endian="big")[:size]
+        bits = bitarray(None, "big", out)[:size]
         while done < self.n:
             reached, size = write(kind, m, table, machine, done, out)
             if reached > done:
-                bits += bitarray(buffer=out, endian="big")[:size]
+                bits += bitarray(None, "big", out)[:size]
             else:
                 refuse(self.code, values[done], done)
                 bits += self.code.encode(values[done])
@@ -57,11 +74,10 @@ class Words(Repeated):
 
     def _unpack(self, bits: bitarray, start: int) -> tuple[Array, int]:
         self._check_room(bits, start, self.code._shortest)
-        kind, m, listed, _, table = self.code._tables
-        read = kernels("words").read
+        tables, read, data = self.code._tables.reading, kernels("words").read, as_bytes(bits)
         values, done, large = np.empty(self.n, np.int64), 0, {}
         while True:
-            done, start = read(kind, m, listed, table, as_bytes(bits), start, values, done)
+            done, start = read(*tables, data, start, values, done)
             if start > len(bits):
                 raise DecodeError(CUT_SHORT)
             if done == self.n:

@@ -11,11 +11,25 @@ from numba import types
 from numba.extending import intrinsic
 
 from ..._support.checks import Array
-from ..._support.jit import kernel
+from ..._support.jit import F, kernel
 
 #: numba turns a sum of signed and unsigned into a float, so constants are cast. An unsigned
 #: index also spares the test for a negative one.
 U: Any = np.uint64
+
+
+def inlined(function: F) -> F:
+    """A part of kernels, which allocates nothing and which Python never calls.
+
+    Without these options numba counts references to the arrays in each call, which takes
+    several times as long as reading a symbol.
+    """
+    compiled: Any = kernel(function)
+    compiled.targetoptions.update(
+        _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    return compiled  # type: ignore[no-any-return]
+
 
 if TYPE_CHECKING:
 
@@ -45,27 +59,29 @@ else:
         return types.uint64(types.uint64, types.uint64), generate
 
 
-@kernel
+@inlined
 def store(data: Array, index: int, word: int) -> None:
     """Write eight bytes, the highest first. LLVM makes one instruction of it."""
     for i in range(8):
         data[index + U(i)] = word >> U(56 - 8 * i)
 
 
-@kernel
+@inlined
 def peek(data: Array, position: int) -> int:
     """At least 57 bits from `position`, at the top of a word. Zeros stand in past the end."""
     index, word = position >> U(3), U(0)
-    if index + U(8) <= U(data.size):
+    if index + U(8) <= U(len(data)):
         for i in range(8):
             word |= U(data[index + U(i)]) << U(56 - 8 * i)
     else:
-        for i in range(data.size - np.int64(index)):
-            word |= U(data[index + U(i)]) << U(56 - 8 * i)
+        place = U(56)
+        while index < U(len(data)):
+            word |= U(data[index]) << place
+            index, place = index + U(1), place - U(8)
     return word << (position & U(7))  # type: ignore[no-any-return]
 
 
-@kernel
+@inlined
 def peek_word(data: Array, position: int) -> int:
     """All 64 bits from `position`."""
     return peek(data, position) | peek(data, position + U(32)) >> U(32)  # type: ignore[no-any-return]

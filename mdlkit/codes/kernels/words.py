@@ -11,13 +11,13 @@ import numpy as np
 
 from ..._support.checks import Array
 from ..._support.jit import kernel
-from ..words import LONGEST_IN_TABLE, Kind
-from .machine import U, leading_zeros, peek, peek_word, store
+from ..words import LONGEST_IN_TABLE, WINDOW, Kind
+from .machine import U, inlined, leading_zeros, peek, peek_word, store
 
 LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = map(int, Kind)
 
-#: The reader looks up this many bits at a time, and gets up to `_BATCH` values from them.
-_WINDOW, _BATCH = 12, 6
+#: The reader gets up to this many values from each look-up.
+_BATCH = 3
 _ONES = U(2**64 - 1)
 _FIBONACCI = np.array([1, 2] * 45, np.uint64)
 for _i in range(2, _FIBONACCI.size):
@@ -26,12 +26,12 @@ for _i in range(2, _FIBONACCI.size):
 _TOO_LARGE = U(2**62)
 
 
-@kernel
+@inlined
 def _bit_length(x: int) -> Any:
     return U(64) - leading_zeros(x)
 
 
-@kernel
+@inlined
 def _spell(kind: int, m: int, x: int) -> Any:
     """The last 128 bits of a codeword as (high, low), and its length; 0 if it has none.
 
@@ -78,15 +78,40 @@ def _spell(kind: int, m: int, x: int) -> Any:
     return _ONES, _ONES << U(1) << width | remainder, quotient + width + U(1)
 
 
-@kernel
-def _parse(kind: int, m: int, listed: Array, data: Array, at: int) -> Any:
-    """The value whose codeword begins at bit `at`, and where it ends; 0 if it cannot be read.
+@inlined
+def _skip(data: Array, at: int, window: int, used: int, wanted: int) -> Any:
+    """The word `used` bits after `window`, which is at `at`. Its first `wanted` bits are right."""
+    return window << used if used + wanted <= 64 else peek_word(data, at + used)
 
-    `listed` has a column for each codeword, in order: its bits at the top of a word, its length
-    and its symbol.
+
+@inlined
+def _parse(kind: int, m: int, listed: Array, data: Array, at: int, window: int) -> Any:
+    """The value and length of the codeword at bit `at`; a length of 0 if it cannot be read.
+
+    `window` has the 64 bits from there. `listed` has a column for each codeword, in order: its
+    bits at the top of a word, its length and its symbol.
     """
     nothing = U(0), U(0)
-    window = peek_word(data, at)
+    if kind in (GAMMA, DELTA):
+        zeros = leading_zeros(window)
+        if zeros > 61:
+            return nothing
+        x = _skip(data, at, window, zeros, zeros + U(1)) >> (U(63) - zeros)
+        used = zeros + zeros + U(1)
+        if kind == GAMMA:
+            return x, used
+        if x > 62:
+            return nothing
+        digits = _skip(data, at, window, used, x) >> U(1) | U(1) << U(63)
+        return digits >> (U(64) - x), used + x - U(1)
+    if kind == OMEGA:
+        x, used, rest = U(1), U(0), window
+        while rest >> U(63):
+            if x > 61:
+                return nothing
+            x, used = _skip(data, at, window, used, x + U(1)) >> (U(63) - x), used + x + U(1)
+            rest = _skip(data, at, window, used, U(1))
+        return x, used + U(1)
     if kind == LISTED:
         i, count = 0, listed.shape[1]
         while count > 1:
@@ -95,25 +120,7 @@ def _parse(kind: int, m: int, listed: Array, data: Array, at: int) -> Any:
             count -= half
         if count == 0 or leading_zeros(window ^ listed[0, i]) < listed[1, i]:
             return nothing
-        return listed[2, i], at + listed[1, i]
-    if kind in (GAMMA, DELTA):
-        zeros = leading_zeros(window)
-        if zeros > 61:
-            return nothing
-        x, at = peek_word(data, at + zeros) >> (U(63) - zeros), at + zeros + zeros + U(1)
-        if kind == GAMMA:
-            return x, at
-        if x > 62:
-            return nothing
-        return (peek_word(data, at) >> U(1) | U(1) << U(63)) >> (U(64) - x), at + x - U(1)
-    if kind == OMEGA:
-        x = U(1)
-        while window >> U(63):
-            if x > 61:
-                return nothing
-            x, at = window >> (U(63) - x), at + x + U(1)
-            window = peek_word(data, at)
-        return x, at + U(1)
+        return listed[2, i], listed[1, i]
     if kind == FIBONACCI:
         ends = window & window << U(1)
         digits = leading_zeros(ends) + U(1)
@@ -127,53 +134,57 @@ def _parse(kind: int, m: int, listed: Array, data: Array, at: int) -> Any:
             if place == 64:
                 window = peek_word(data, at + U(64))
             x, window = x + (window >> U(63)) * _FIBONACCI[place], window << U(1)
-        return x, at + digits + U(1)
-    quotient = U(0)
-    while window == _ONES:
+        return x, digits + U(1)
+    quotient, rest = U(0), window
+    while rest == _ONES:
         quotient += U(64)
-        window = peek_word(data, at + quotient)
-    quotient += leading_zeros(~window)
-    at += quotient + U(1)
+        rest = peek_word(data, at + quotient)
+    quotient += leading_zeros(~rest)
+    used, width = quotient + U(1), _bit_length(m - U(1))
     if kind == UNARY:
-        return quotient + U(1), at
-    width = _bit_length(m - U(1))
+        return used, used
     if _bit_length(quotient) + width > 62:
         return nothing
-    remainder, short = peek_word(data, at) >> U(1) >> (U(63) - width), (U(1) << width) - m
+    remainder = _skip(data, at, window, used, width + U(1)) >> U(1) >> (U(63) - width)
+    short = (U(1) << width) - m
     if remainder >> U(1) < short:
-        return quotient * m + (remainder >> U(1)), at + width - U(1)
-    return quotient * m + remainder - short, at + width
+        return quotient * m + (remainder >> U(1)), used + width - U(1)
+    return quotient * m + remainder - short, used + width
 
 
 @kernel
-def writing_table(kind: int, m: int) -> Array:
-    """For each small integer, ``codeword << 8 | length``, or 0."""
-    table = np.zeros(1 << _WINDOW, np.uint64)
+def fill_writing(kind: int, m: int, table: Array) -> None:
+    """Give each small integer its ``codeword << 8 | length``, if that fits."""
     for x in range(table.size):
         _, low, length = _spell(kind, U(m), U(x))
         if 0 < length <= LONGEST_IN_TABLE:
             table[x] = (low & ((U(1) << length) - U(1))) << U(8) | length
-    return table
 
 
 @kernel
-def reading_table(kind: int, m: int, listed: Array) -> Array:
-    """A row for each window: the bits of the codewords that it holds, how many, and the values."""
-    table = np.zeros((1 << _WINDOW, 2 + _BATCH), np.uint16)
-    data = np.zeros(24, np.uint8)
-    for window in range(1 << _WINDOW):
-        store(data, U(0), U(window) << U(64 - _WINDOW))
-        used = U(0)
-        for count in range(_BATCH):
-            x, end = _parse(kind, U(m), listed, data, used)
-            if not 0 < end <= _WINDOW or x >> U(16):
+def fill_reading(listed: Array, steps: Array, batches: Array) -> None:
+    """Give each window the bits of the codewords that it holds, and their values.
+
+    A batch has 16 bits for each value, and above them the number of values.
+    """
+    firsts = np.zeros(steps.size, np.uint64)
+    for i in range(listed.shape[1]):
+        start, length, value = listed[0, i] >> U(64 - WINDOW), listed[1, i], listed[2, i]
+        if length <= WINDOW and value < 2**16:
+            for rest in range(1 << WINDOW - np.int64(length)):
+                firsts[start + U(rest)] = value << U(8) | length
+    for window in range(firsts.size):
+        used = count = batch = U(0)
+        while count < _BATCH:
+            entry = firsts[U(window) << used & U(firsts.size - 1)]
+            if not entry or used + (entry & U(255)) > WINDOW:
                 break
-            used = end
-            table[window, 0], table[window, 1], table[window, 2 + count] = used, count + 1, x
-    return table.ravel()
+            batch |= entry >> U(8) << U(16) * count
+            used, count = used + (entry & U(255)), count + U(1)
+        steps[window], batches[window] = used, batch | count << U(16 * _BATCH)
 
 
-@kernel
+@inlined
 def _put(out: Array, position: int, pending: int, word: int, length: int) -> Any:
     """Append 1 to 56 bits. `pending` holds the latest bits, so that `out` is never read."""
     pending = pending << length | word
@@ -195,6 +206,9 @@ def write(kind: int, m: int, table: Array, values: Array, start: int, out: Array
         high, low, length = _spell(kind, U(m), x)
         if length == 0 or position + length > room:
             return i, position
+        if length <= LONGEST_IN_TABLE:
+            position, pending = _put(out, position, pending, low & ~(_ONES << length), length)
+            continue
         while length:
             piece = (length - U(1) & U(31)) + U(1)
             length -= piece
@@ -205,27 +219,37 @@ def write(kind: int, m: int, table: Array, values: Array, start: int, out: Array
 
 @kernel
 def read(
-    kind: int, m: int, listed: Array, table: Array, data: Array, start: int, out: Array, done: int
+    kind: int,
+    m: int,
+    listed: Array,
+    steps: Array,
+    batches: Array,
+    data: Array,
+    start: int,
+    out: Array,
+    done: int,
 ) -> Any:
     """Fill `out` from index `done`. Returns the index and the bit position reached.
 
-    The position may lie past the end of the message, which the caller must refuse.
+    The position may lie past the end of the message, which the caller must refuse. The next
+    look-up waits only for `steps`, which is small enough for the first cache.
     """
     i, position, n = U(done), U(start), U(out.size)
+    window = peek_word(data, position)
     while i < n and position <= U(8 * data.size):
-        if i + U(4 * _BATCH) <= n:
-            window = peek(data, position)
+        following = peek(data, position + U(64))
+        if steps[window >> U(64 - WINDOW)] and i + U(4 * _BATCH) <= n:
+            used = U(0)
             for _ in range(4):
-                row = (window >> U(64 - _WINDOW)) * U(2 + _BATCH)
-                used = U(table[row])
+                step, batch = U(steps[window >> U(64 - WINDOW)]), batches[window >> U(64 - WINDOW)]
                 for j in range(_BATCH):  # all of them, since a count is costly to branch on
-                    out[i + U(j)] = table[row + U(2 + j)]
-                i, position, window = i + U(table[row + U(1)]), position + used, window << used
-            if used:
-                continue
-        x, end = _parse(kind, U(m), listed, data, position)
-        if not end:
-            break
-        out[i] = x
-        i, position = i + U(1), end
+                    out[i + U(j)] = batch >> U(16 * j) & U(0xFFFF)
+                i, used, window = i + (batch >> U(16 * _BATCH)), used + step, window << step
+        else:
+            out[i], used = _parse(kind, U(m), listed, data, position, window)
+            if not used:
+                break
+            i, window = i + U(1), window << (used & U(63))
+        position += used
+        window = window | following >> (U(64) - used) if used < 58 else peek_word(data, position)
     return i, position
