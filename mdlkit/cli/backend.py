@@ -1,8 +1,9 @@
 """Where the jobs run: on this machine's cores, or on a dask cluster."""
 
+import logging
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from joblib import parallel_config
 
@@ -25,8 +26,17 @@ def backend(arguments: Namespace) -> Iterator[int | None]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise ValueError(f"--scheduler: cannot connect to {address!r}: {error}") from error
-    with client, parallel_config(backend="dask", client=client):
+    log = logging.getLogger("distributed")  # it would log tracebacks beside our one line
+    with ExitStack() as stack:
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        stack.enter_context(client)
+        stack.enter_context(
+            parallel_config(backend="dask", client=client, wait_for_workers_timeout=CONNECT_SECONDS)
+        )
         try:
             yield None
+        except TimeoutError as error:
+            raise OSError(f"no worker of the cluster at {address} answers") from error
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise OSError(f"the cluster at {address} could not finish a job: {error}") from error

@@ -14,7 +14,7 @@ import pandas as pd
 from .. import tasks
 from .._support.checks import Array, show
 from .._support.parallel import Workers
-from .._support.report import WIDTH, counted, listed
+from .._support.report import WIDTH, counted, listed, printable
 from .arguments import READING, TASKS
 from .reading.formats import COMPRESSED
 from .reading.sheet import find_column, find_columns
@@ -31,6 +31,10 @@ class Account:
     @classmethod
     def of(cls, table: TableFile) -> Self:
         return cls(str(table), table.to_dict())
+
+    @classmethod
+    def saying(cls, sentences: str, **facts: Any) -> Self:
+        return cls(textwrap.fill(printable(sentences), WIDTH, break_on_hyphens=False), facts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,7 @@ def read_problem(arguments: Namespace) -> Problem:
         problem = _files(arguments)
     if arguments.only:
         known = problem.representations
-        for name in set(arguments.only) - set(known):
+        for name in (name for name in arguments.only if name not in known):
             raise ValueError(f"--only: {name!r} is not among {listed(map(repr, known), 20)}")
         problem = replace(problem, representations={name: known[name] for name in arguments.only})
     return problem
@@ -105,8 +109,8 @@ def _task(name: str, arguments: Namespace) -> Problem:
     if groups is not None and (task.groups is None or groups != "writer"):
         raise ValueError("among the tasks only handwriting has groups: --groups writer")
     classes = len(np.unique(task.y))
-    text = textwrap.fill(f"{task} The labels have {classes} classes.", WIDTH)
-    read = Account(text, {"task": name, "rows": len(task.y), "classes": classes})
+    text = f"{task} The labels have {classes} classes."
+    read = Account.saying(text, task=name, rows=len(task.y), classes=classes)
     return Problem([read], task.representations, task.y, None if groups is None else task.groups)
 
 

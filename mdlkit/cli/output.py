@@ -42,14 +42,18 @@ def check_plot(arguments: Namespace) -> None:
     require("matplotlib", "plot", "--plot").use("agg")
 
 
-def publish(arguments: Namespace, read: Sequence["Account"], result: Any) -> None:
-    """Print what was read and the result, as text or as JSON, and save the plot."""
+def publish(
+    arguments: Namespace, read: Sequence["Account"], result: Any, *about: "Account"
+) -> None:
+    """Print what was read, more `about` the run and the result, and save the plot."""
     try:
         if arguments.json:
-            sources = {"read": [source.facts for source in read]} if read else {}
-            print(json.dumps(sources | result.to_dict(), indent=2, allow_nan=False))
+            printed = {"read": [source.facts for source in read]} if read else {}
+            for facts in (*(account.facts for account in about), result.to_dict()):
+                printed |= facts
+            print(json.dumps(printed, indent=2, allow_nan=False))
         else:
-            print(*(source.text for source in read), result, sep="\n\n")
+            print(*(account.text for account in (*read, *about)), result, sep="\n\n")
         sys.stdout.flush()
     finally:  # a closed pipe must not cost the plot, nor a failed plot the report
         if vars(arguments).get("plot") is not None:
