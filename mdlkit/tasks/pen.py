@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import numpy as np
-
 from .._support.checks import Seed
 from .._support.report import counted
 from .strokes import cross_features, fourier_features, pixel_features
@@ -62,6 +60,6 @@ def handwriting(
         "cross": cross_features(ink.characters),
         "fourier": fourier_features(ink.characters),
     }
-    digits = np.isin(ink.labels, list("0123456789")).all()
+    digits = set(map(str, ink.labels)) <= set("0123456789")
     y = ink.labels.astype(int) if digits else ink.labels
     return Task(description, representations, y, ink.writers)

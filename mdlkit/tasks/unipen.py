@@ -130,7 +130,7 @@ def _points(body: str, axes: list[str], line: int) -> Array:
     if (points := _numbers([row for row in rows if row], len(axes))) is None:
         bad = next(i for i, row in enumerate(rows) if row and _numbers([row], len(axes)) is None)
         raise ValueError(
-            f"line {line + bad}: expected the numbers {' '.join(axes)} (.COORD says which), "
+            f"line {line + bad}: expected the numbers {show(' '.join(axes))} (.COORD says which), "
             f"but found {show(' '.join(rows[bad]))}"
         )
     return points[:, [axes.index("X"), axes.index("Y")]]
@@ -182,8 +182,9 @@ def _collect(segments: list[_Segment], level: str | None) -> Ink:
         if not strokes:
             raise ValueError(f"line {segment.line}: the segment has no .PEN_DOWN points")
         characters.append(strokes)
-    labels, writers = [s.label for s in segments], [s.writer for s in segments]
-    return Ink(characters, np.array(labels), None if None in writers else np.array(writers))
+    # As objects: in an array of text, every entry would take the room of the longest.
+    labels, writers = np.array([(s.label, s.writer) for s in segments], object).T
+    return Ink(characters, labels, None if None in writers else writers)
 
 
 def _pieces(segment: _Segment) -> Iterator[tuple[bool, Array]]:

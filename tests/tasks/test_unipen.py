@@ -159,6 +159,19 @@ def test_faults_are_named_with_the_file(read, content, message):
         read(content)
 
 
+def test_a_long_label_takes_room_once_and_comes_back_whole(read):
+    label = "a" * 10_000 + "\0"
+    ink = read(DIGITS.replace('"7"', f'"{label}"') + DIGITS * 50)
+    assert ink.labels[1] == label
+    assert ink.labels.nbytes < len(label)
+
+
+def test_a_run_on_statement_gives_a_short_message(read):
+    with pytest.raises(ValueError, match="expected the numbers") as refusal:
+        read(".COORD X Y" + " T" * 1000 + "\n" + DIGITS)
+    assert len(str(refusal.value).partition("ink.dat")[2]) < 200
+
+
 def test_an_unknown_level_lists_the_known(read):
     with pytest.raises(ValueError, match="one of 'DIGIT'"):
         read(DIGITS, level="WORD")
