@@ -10,6 +10,8 @@ from .spheres import Sphere as Sphere
 from .spheres import sphere_cover as sphere_cover
 from .tables import LookupTable as LookupTable
 from .tables import lookup_table as lookup_table
+from .terms import Formula as Formula
+from .terms import Literal as Literal
 from .terms import dnf as dnf
 from .thresholds import Threshold as Threshold
 from .thresholds import threshold_tree as threshold_tree

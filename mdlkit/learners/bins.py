@@ -72,17 +72,15 @@ class Binning:
         return f"{name} >= {low}" if code == size - 1 else f"{low} <= {name} < {high}"
 
 
-def fit_binning(table: Table, labels: Labels, max_bins: int, max_categories: int) -> Binning:
+def fit_binning(table: Table, labels: Labels, max_bins: int | None, max_categories: int) -> Binning:
     """Choose each numeric column's number of bins by codelength.
 
     A column of at most `max_categories` whole numbers is read as categories. Any other gets
     the number of bins, from 2 to `max_bins`, that takes fewest bits to send with the labels
     of each bin.
     """
-    if (
-        whole(max_bins, "max_bins", 2) > MAX_BINS
-        or whole(max_categories, "max_categories") > MAX_BINS
-    ):
+    most = 2 if max_bins is None else whole(max_bins, "max_bins", 2)
+    if max(most, whole(max_categories, "max_categories")) > MAX_BINS:
         raise ValueError(f"max_bins and max_categories must be at most {MAX_BINS:,}")
     width = len(table.names)
     binning = Binning(
@@ -97,7 +95,8 @@ def fit_binning(table: Table, labels: Labels, max_bins: int, max_categories: int
     _survey(table.values, table.categorical, sizes, binned, low, high, binning.integers)
     if binned.any():
         binning.integers[binned] = np.nan
-        prices = _prices(max_bins)
+        # Fine bins in many columns scatter the rows before a tree has used most of them.
+        prices = _prices(max_bins or int(min(max(len(table) ** (1.5 / binned.sum()), 5), 32)))
         _choose_bins(table.values, labels.codes, labels.n_classes, prices, sizes, binned, low, high)
     binning.integers.sort(axis=1)
     return binning

@@ -19,8 +19,9 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
 
     Parameters
     ----------
-    max_bins : int
-        The most bins for a column. One that varies gets at least 2.
+    max_bins : int, optional
+        The most bins for a column. One that varies gets at least 2. By default it is
+        ``rows ** (1.5 / numeric columns)``, kept between 5 and 32.
     max_categories : int
         A column with at most this many values, all whole numbers, is read as categories.
 
@@ -39,7 +40,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
     ([3], [[0], [1], [2]])
     """
 
-    def __init__(self, max_bins: int = 12, max_categories: int = 12) -> None:
+    def __init__(self, max_bins: int | None = None, max_categories: int = 12) -> None:
         self.max_bins = max_bins
         self.max_categories = max_categories
 

@@ -42,7 +42,7 @@ class ID3(TreeClassifier):
     """
 
     def __init__(
-        self, max_bins: int = 12, max_categories: int = 12, code: str = "enumerative"
+        self, max_bins: int | None = None, max_categories: int = 12, code: str = "enumerative"
     ) -> None:
         self.max_bins = max_bins
         self.max_categories = max_categories

@@ -26,7 +26,7 @@ class TreeClassifier(TableClassifier):
     class, it also overrides the methods on leaves.
     """
 
-    max_bins: int
+    max_bins: int | None
     max_categories: int
 
     def export_text(self) -> str:
