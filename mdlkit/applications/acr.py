@@ -171,7 +171,10 @@ class _Judge:
     def runs_needed(self) -> int:
         """The fewest further runs that could give a verdict; 0 if there is none to give."""
         left = self.max_runs - len(self.runs)
-        tallies = {count_wins(self.runs, *pair) for pair in permutations(self.standing, 2)}
+        # More runs cannot help a pair that has passed the sign test and is not safe.
+        stuck = [set(pair) for pair, c in self.comparisons.items() if c.p_value < self.alpha]
+        pairs = (pair for pair in permutations(self.standing, 2) if set(pair) not in stuck)
+        tallies = {count_wins(self.runs, *pair) for pair in pairs}
         for more in range(1, left + 1):
             if any(self.p_value(wins + more, losses) < self.alpha for wins, losses in tallies):
                 return more
