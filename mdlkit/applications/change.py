@@ -23,10 +23,17 @@ from ..measures.search.examples import Examples
 from .change_columns import Overlap, identifiers
 from .change_evidence import Evidence, Reason
 from .change_report import Change as Change
-from .change_trials import Trials, compresses, log_ratio, run_trials
+from .change_trials import (
+    Trials,
+    baseline_bits,
+    compresses,
+    log_ratio,
+    noise_does_as_well,
+    run_trials,
+)
 
 #: A shuffle of integer codes is a mere renaming, unless it changes the bits by this factor.
-ORDER_MATTERS = 2.0
+ORDER_MATTERS = 3.0
 #: Merging less than this share of the inputs is incidental to a change.
 FEW_MERGED = 0.1
 
@@ -117,13 +124,13 @@ class _Inquiry:
 
     def _direction(self) -> tuple[str, Reason]:
         """The kind, with "better" for both improvements."""
-        before, after = self._before, self._after
+        before, after, overlap = self._before, self._after, self._overlap
         gain = log_ratio(before.bits, after.bits)
-        if self._overlap.renames:
+        if overlap.renames:
             return "none", Reason.RENAMED
         if self._lost and self._new.votes.errors >= self._old.votes.errors:
             return "lossy", Reason.CONFLICTS
-        if self._overlap.recoded and abs(gain) < math.log(ORDER_MATTERS):
+        if overlap.recoded and abs(gain) < math.log(ORDER_MATTERS):
             return "none", Reason.RECODED
         if before.optimal and after.optimal and abs(before.bits - after.bits) <= TOLERANCE:
             return "none", Reason.PROOF
@@ -134,13 +141,18 @@ class _Inquiry:
         )
         if set(winner.tested) & set(identifiers(examples)):
             return "undecided", Reason.IDENTIFIER
+        own, others = (overlap.added, overlap.dropped)[:: 1 if gain > 0 else -1]
         if winner.bits < loser.lower_bound - TOLERANCE:
+            is_plain = winner.bits < min(loser.bits / 2, baseline_bits(examples))
+            if not (others or is_plain) and self._kind.unit:
+                until = self._goal.until(0.5)
+                if noise_does_as_well(examples, own, winner.bits, self._kind, until):
+                    return "none", Reason.LUCK
             return verdict, Reason.PROOF
         trials = self._trials = run_trials(self._old, self._new, self._kind, self._goal.until(0.6))
         if math.isinf(trials.margin):
             return "undecided", Reason.NO_TIME
-        # Further columns cost bits to name, so it is they that must show a gain.
-        is_narrower = self._overlap.only_drops if gain > 0 else self._overlap.only_adds
+        is_narrower = not own  # Further columns cost bits to name, so they must show a gain.
         if gain * trials.gain <= 0:
             return "undecided", Reason.VARIATION
         if min(abs(gain), abs(trials.gain)) <= trials.margin:

@@ -29,6 +29,7 @@ class Reason(Enum):
     CONFLICTS = auto()
     RENAMED = auto()
     RECODED = auto()
+    LUCK = auto()
     TRIALS = auto()
     NESTED = auto()
     SPLIT_FOUND = auto()
@@ -88,7 +89,7 @@ class Evidence:
         noun, trials = self.before._class.noun, self.trials.count if self.trials else 0
         samples = f"{counted(trials, 'random sample')} of the rows"
         variation = f"the search's own variation of {self.variation_bits or 0:,.0f} bits"
-        rests = f"The bounds overlap, so the verdict rests on the best {noun}s found"
+        rests = f"The bounds overlap, so the verdict rests on the best that the searches found"
         match self.reason:
             case Reason.PROOF if self.before.optimal and self.after.optimal:
                 return f"This is proven: no {noun} that fits is shorter than these."
@@ -103,6 +104,11 @@ class Evidence:
                     f"A {noun} reads numbers as amounts, so the figures can differ with the codes "
                     "chosen. Pass codes as text or as pandas categories to prevent that."
                 )
+            case Reason.LUCK:
+                return (
+                    f"The {noun} is shorter with the further columns, but shuffling them among the "
+                    "rows does as well, so the gain is a chance fit to noise."
+                )
             case Reason.TRIALS:
                 return f"{rests}. They differ by more than {variation}, and {samples} agree."
             case Reason.NESTED:
@@ -111,7 +117,7 @@ class Evidence:
                     f"name, and these made up for it neither on all rows nor on {samples}."
                 )
             case Reason.SPLIT_FOUND:
-                return f"The saving is proven. Its split rests on the best {noun}s found."
+                return f"The saving is proven. Its split rests on the best that the searches found."
             case Reason.SPLIT_UNKNOWN:
                 return "It is an improvement, but time ran out on its kind. Raise the time limit."
             case Reason.VARIATION:
@@ -127,7 +133,7 @@ class Evidence:
             case Reason.NOISE:
                 return (
                     "The bounds overlap, and even the better representation does not compress the "
-                    f"labels: these {noun}s find no pattern, and differ in what memorising costs."
+                    f"labels: the searches find no pattern, and differ in what memorising costs."
                 )
             case Reason.IDENTIFIER:
                 better = self.new if self.after.bits < self.before.bits else self.old
@@ -151,15 +157,15 @@ class Evidence:
             )
             if after.bits < before.bits:
                 yield "That is shorter, so the loss may be worth it, as when those rows are noise."
+        elif self.kind == "undecided" or self.reason is Reason.LUCK:
+            yield goes
         elif self.kind == "none":
             yield f"The {best} for the labels takes {before.bits:,.1f} bits either way."
         elif self.kind == "worse":
             yield f"It makes the labels harder for a {noun} to express. {goes}"
-        elif self.kind == "undecided":
-            yield goes
         else:
             if self.kind == "dimensionality":
-                yield "It makes rows that share a label look the same: fewer cases are left to learn."
+                yield "It makes rows that share a label look the same, leaving fewer cases."
             elif self.overlap.only_drops:
                 yield "It makes the pattern in the labels cheaper to state, by leaving less choice."
             else:

@@ -1,14 +1,16 @@
-"""How far an unproven difference between two searches can be trusted."""
+"""Whether a difference between two searches is more than chance."""
 
 import math
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 from ..codes.labels import label_bits
-from ..measures.randomness import measure
+from ..measures.randomness import TOLERANCE, measure
 from ..measures.search.base import Goal, HypothesisClass
 from ..measures.search.examples import Examples
 
@@ -18,6 +20,8 @@ _MOST_TRIALS, _FEWEST_TRIALS = 12, 3
 #: Past the deadline, the fewest trials may still take this many seconds of processor time.
 _GRACE = 0.5
 _ALPHA = 0.05
+#: Columns are no better than noise if two of this many shuffles of them do better.
+_SHUFFLES = 19
 
 
 @dataclass(frozen=True)
@@ -61,13 +65,34 @@ def run_trials(before: Examples, after: Examples, kind: HypothesisClass, deadlin
     return Trials(count, float(np.mean(gains)), float(margin))
 
 
+def noise_does_as_well(
+    examples: Examples,
+    attributes: Collection[Any],
+    bits: float,
+    kind: HypothesisClass,
+    deadline: float,
+) -> bool:
+    """Whether these columns, shuffled among the rows, often give a hypothesis under `bits`.
+
+    An exact search finds chance agreements with any column. They shorten a long hypothesis, such
+    as a tree for parity or for a majority, by more than it costs to name the column.
+    """
+    random, goal, wins = np.random.default_rng(0), Goal(deadline), 0
+    for left in range(_SHUFFLES, 0, -1):
+        if wins == 2 or time.monotonic() > deadline:
+            break
+        noisy = examples.shuffled(attributes, random)
+        wins += measure(noisy, kind, Goal(goal.until(min(3 / left, 1)))).bits < bits - TOLERANCE
+    return wins == 2
+
+
 def compresses(examples: Examples, bits: float, kind: HypothesisClass, deadline: float) -> bool:
     """Whether a hypothesis of so many bits, or one that may err, beats the labels sent alone."""
-    if bits < _baseline(examples):
+    if bits < baseline_bits(examples):
         return True
     rows = np.random.default_rng(0).permutation(examples.canonical_rows)
     sample = examples.sample(rows[: 2 * MAX_TRIAL_ROWS])
-    return kind.tolerant_bits(sample, deadline) < _baseline(sample) + math.log2(_ALPHA)
+    return kind.tolerant_bits(sample, deadline) < baseline_bits(sample) + math.log2(_ALPHA)
 
 
 def log_ratio(before: float, after: float) -> float:
@@ -75,5 +100,6 @@ def log_ratio(before: float, after: float) -> float:
     return math.log((before + 1) / (after + 1))
 
 
-def _baseline(examples: Examples) -> float:
+def baseline_bits(examples: Examples) -> float:
+    """The cost of the labels with no features at all."""
     return label_bits(examples.labels.counts().tolist())

@@ -1,5 +1,6 @@
 """A labelled table as the searches see it: a function on distinct inputs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -105,12 +106,18 @@ class Examples:
             unused = tuple(category for category in declared if category not in seen)
             attribute = X.columns[j] if named else j
             columns.append(Column(attribute, values, levels is None and not few, levels, unused))
+        return cls._arranged(X, table, labels, tuple(columns), cells)
+
+    @classmethod
+    def _arranged(
+        cls, X: Any, table: Table, labels: Labels, columns: tuple[Column, ...], cells: Array
+    ) -> "Examples":
         ordered = np.array([column.ordered for column in columns])
         order, ranks = canonical_order(cells, ordered, labels.codes)
         inputs = number_inputs(np.stack([ranks[j].astype(np.int32)[cells[j]] for j in order]).T)
         cells = cells.take(np.unique(inputs, return_index=True)[1], axis=1)
         rows = np.arange(len(table))
-        return cls(X, rows, table, labels, tuple(columns), order, ranks[-1], cells, inputs)
+        return cls(X, rows, table, labels, columns, order, ranks[-1], cells, inputs)
 
     def sample(self, rows: Array) -> "Examples":
         """Some of the rows, with the columns and values of the whole."""
@@ -123,6 +130,16 @@ class Examples:
             cells=self.cells.take(present, axis=1),
             inputs=inputs,
         )
+
+    def shuffled(self, attributes: Collection[Any], random: np.random.Generator) -> "Examples":
+        """The same table, but with these columns dealt out to the rows at random."""
+        moved = [j for j, column in enumerate(self.columns) if column.attribute in attributes]
+        values, cells = self.table.values.copy(), self.cells.take(self.inputs, axis=1)
+        rows, sources = self.canonical_rows, random.permutation(self.canonical_rows)
+        for j in moved:
+            values[rows, j], cells[j, rows] = values[sources, j], cells[j, sources]
+        table = replace(self.table, values=values)
+        return self._arranged(table.values, table, self.labels, self.columns, cells)
 
     def without_constants(self) -> "Examples":
         """The same rows, for a receiver who knows that no constant column will be tested."""

@@ -158,7 +158,7 @@ class _Search:
         hypothesis: Any = formulas[(self._default + 1) % k]
         fixed = 1.0  # the flag that ends the formula
         if k > 2:
-            code, hypothesis = _by_class(code, k), Formulas(formulas, self._default)
+            code, hypothesis = formulas_by_class(code, k), Formulas(formulas, self._default)
             fixed = math.log2(k) + k - 1
         bits = fixed + math.fsum(map(self._bits, cover))
         bound += 0 if self._goal.by_size else fixed
@@ -194,7 +194,8 @@ class _Search:
 
 
 @language
-def _by_class(formula: Code[Formula], n_classes: int) -> Steps[Formulas]:
+def formulas_by_class(formula: Code[Formula], n_classes: int) -> Steps[Formulas]:
+    """The default class, and then the formula of each other class."""
     default = yield one_of(range(n_classes)), "default"
     formulas = [Formula(())] * n_classes
     for c in range(n_classes):

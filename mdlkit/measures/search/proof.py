@@ -88,9 +88,10 @@ class Prover:
         self._memo, self._filled = np.zeros((1 << 13, 4), np.int64), 0
 
 
-def compile_rehash() -> None:
-    """Load the one kernel that a small search never reaches."""
-    _rehash(np.zeros((1, 4), np.int64), np.zeros((1, 4), np.int64))
+def compile_memo() -> None:
+    """Load the kernels that a small search never reaches."""
+    memo = np.zeros((1, 4), np.int64)
+    _slot(_rehash(memo, memo), 0, 0)
 
 
 @kernel

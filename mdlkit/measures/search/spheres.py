@@ -34,6 +34,8 @@ class Spheres(HypothesisClass):
     def search(self, examples: Examples, goal: Goal) -> Fit:
         table, labels = examples.table[examples.first_rows], examples.majority
         n, k, default = len(table), examples.labels.n_classes, examples.default_class(goal.positive)
+        if default not in labels:  # A ball needs a row of another class to stop at.
+            default = int(labels[0])
         space = Space.of(table)
         covers = _greedy_covers(
             space, table, Labels(labels, examples.labels.classes), default, goal

@@ -20,7 +20,7 @@ from ...languages.trees import Split
 from .base import Fit, Goal, HypothesisClass
 from .examples import Examples, tiny_examples
 from .greedy import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP, Grown, Prices, grow
-from .proof import Prover, compile_rehash
+from .proof import Prover, compile_memo
 
 #: The exact search counts in steps of 1 / _SCALE.
 _SCALE = 2**36
@@ -233,7 +233,7 @@ def _compile() -> None:
     xor = tiny_examples()
     Trees().search(xor, Goal(math.inf))
     Trees().tolerant_bits(xor, math.inf)
-    compile_rehash()
+    compile_memo()
 
 
 def _tested(tree: Any, examples: Examples) -> Array:
