@@ -155,7 +155,7 @@ def compare(name, x, code, peers, seconds):
 
 def ranks():
     rng = np.random.default_rng(0)
-    for n, m in [(100, 10), (10**5, 10**4)]:
+    for n, m in [(1000, 100), (10**5, 10**4)]:
         x = tuple(sorted(rng.choice(n, m, replace=False).tolist()))
         yield (
             f"subset, {m:,} of {n:,}",
@@ -164,7 +164,7 @@ def ranks():
             lambda x, n=n: more_itertools.combination_index(x, range(n)),
             lambda rank, n=n, m=m: more_itertools.nth_combination(range(n), m, rank),
         )
-    for n in [100, 10**4]:
+    for n in [1000, 10**4]:
         yield (
             f"permutation of {n:,}",
             tuple(rng.permutation(n).tolist()),

@@ -66,6 +66,7 @@ class _Adaptive(Code[tuple[int, ...]]):
                 raise ValueError(f"the model stopped after {i} of {self.n} symbols") from None
             if isinstance(weights, Mapping) or not isinstance(weights, Iterable):
                 raise TypeError(f"the model must give a sequence of weights, not {show(weights)}")
+            weights = weights.tolist() if isinstance(weights, np.ndarray) else weights
             symbols.append((yield Counts(integer_weights(weights, f"the weights of item {i}")), i))
         return tuple(symbols)
 

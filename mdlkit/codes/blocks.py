@@ -35,6 +35,8 @@ def as_bytes(bits: bitarray) -> Array:
 
 def check_count(x: Any, n: int) -> None:
     """Refuse anything but a sequence of `n` values."""
+    if type(x) in (list, tuple) and len(x) == n:
+        return
     if not isinstance(x, Sized) or isinstance(x, set | frozenset | Mapping):
         raise ValueError(f"expected a sequence of {show(n)} values, not {show(x)}")
     if getattr(x, "ndim", 1) != 1:
@@ -56,10 +58,17 @@ def as_integers(x: Any, n: int) -> Array:
         if (x := np.asarray(x)).dtype.kind in "iub":
             kind = "i" if x.dtype.kind == "i" else "u"
             return np.ascontiguousarray(x, f"{kind}{x.dtype.itemsize}")
+    return integer_array(as_integer_list(x, n))
+
+
+def as_integer_list(x: Any, n: int) -> list[int]:
+    """`n` integers as Python ints."""
+    check_count(x, n)
+    items = x.tolist() if isinstance(x, np.ndarray) else x
     try:
-        return integer_array(list(map(operator.index, x)))
+        return list(map(operator.index, items))
     except TypeError:
-        return integer_array(list(map(as_integer, x)))
+        return list(map(as_integer, items))
 
 
 def integer_array(values: list[int]) -> Array:

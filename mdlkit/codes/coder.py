@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from bitarray import bitarray
 from bitarray.util import ba2int, int2ba
+from gmpy2 import mpz
 
 from .._support.checks import show
 from .errors import DecodeError
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _WORD = 64
+#: From here on GMP does the arithmetic, since Python divides in quadratic time.
+_HUGE = 2**2048
 CUT_SHORT = "the message is cut short"
 DAMAGED = "the bits are not a codeword: the message is cut short or damaged"
 
@@ -43,6 +46,13 @@ def _refinement(width: int, total: int) -> int:
     """How many bits to add to the state before a choice: whole words, as few as will do."""
     lacking = total.bit_length() + _WORD - width.bit_length()
     return -(-lacking // _WORD) * _WORD if lacking > 0 else 0
+
+
+def _share(width: int, start: int, stop: int, total: int) -> tuple[int, int]:
+    """Where the slots begin within an interval, and their width."""
+    whole = width if total < _HUGE else mpz(width)
+    below = whole * start // total
+    return int(below), int(whole * stop // total - below)
 
 
 def _ending(low: int, width: int) -> tuple[int, int]:
@@ -71,9 +81,8 @@ class Writer:
             self._low <<= shift
             self._width <<= shift
             self._held += shift
-        below = self._width * start // total
+        below, self._width = _share(self._width, start, stop, total)
         self._low += below
-        self._width = self._width * stop // total - below
 
     def finish(self) -> bitarray:
         """End the interval and return the message so far, to which a block may be appended."""
@@ -113,10 +122,10 @@ class Reader:
             self._offset = self._offset << shift | self._peek(self._position, shift)
             self._width <<= shift
             self._position += shift
-        x, start, stop = choice.find(((self._offset + 1) * total - 1) // self._width)
-        below = self._width * start // total
+        above = (self._offset + 1 if total < _HUGE else mpz(self._offset + 1)) * total
+        x, start, stop = choice.find(int((above - 1) // self._width))
+        below, self._width = _share(self._width, start, stop, total)
         self._offset -= below
-        self._width = self._width * stop // total - below
         return x
 
     def finish(self) -> int:

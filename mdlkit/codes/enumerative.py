@@ -15,7 +15,7 @@ import numpy as np
 from .._support.checks import show, whole
 from . import ranks
 from .alphabet import Alphabet
-from .blocks import as_integers, check_count
+from .blocks import as_integer_list, check_count
 from .code import Ranked
 from .counting import log_binomial, log_rising
 from .errors import LimitError
@@ -124,11 +124,10 @@ class _Subset(_Counted):
         return gmpy2.comb(self.n, min(self._length, self.n - self._length))
 
     def _member(self, x: Any) -> tuple[int, ...]:
-        items = as_integers(sorted(x) if isinstance(x, set | frozenset) else x, self._length)
-        indices = tuple(items.tolist())
+        indices = as_integer_list(sorted(x) if isinstance(x, (set, frozenset)) else x, self._length)
         if not all(map(lt, (-1, *indices), (*indices, self.n))):
             raise ValueError(f"{show(x)} is not increasing indices from range({show(self.n)})")
-        return indices
+        return tuple(indices)
 
     def rank(self, x: Any) -> int:
         return ranks.rank_subset(self.n, self._member(x), self.total)
@@ -154,7 +153,7 @@ class _Permutation(_Counted):
         return gmpy2.fac(self._length)
 
     def _member(self, x: Any) -> tuple[int, ...]:
-        items = as_integers(x, self._length).tolist()
+        items = as_integer_list(x, self._length)
         if sorted(items) != list(range(self._length)):
             raise ValueError(f"{show(x)} is not an order of range({self._length})")
         return tuple(items)

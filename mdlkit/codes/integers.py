@@ -16,7 +16,7 @@ from .language import named
 from .pieces import Digits, Remainder, Run
 from .words import Kind, Tables, Words
 
-#: The sum of ``2**-(log n + log log n + ...)``, to the digits that Rissanen gives.
+#: The sum of ``2**-(log n + log log n + ...)``, as Rissanen prints it. It is really 2.865108.
 RISSANEN = 2.865064
 
 
@@ -100,7 +100,8 @@ def golomb(m: int) -> Code[int]:
 def log_star(n: float) -> float:
     """Rissanen's universal length, ``log 2.865064 + log n + log log n + ...`` (1983).
 
-    The sum takes the positive terms. It is a length only, with no codewords.
+    The sum takes the positive terms. It is a length only, with no codewords. The constant is
+    the published one, which makes each length 0.00002 bits too short for Kraft's inequality.
 
     Examples
     --------
@@ -158,8 +159,11 @@ class _Integer(Code[int]):
         return int(np.argmax(values < self._first)) if values.min() < self._first else None
 
     def _total_length(self, values: Array) -> float:
-        if values.size < 32 or int(values.max()) >> 62:
+        if values.size < 32 or (most := int(values.max())) >> 62:
             return math.fsum(map(self._cost, values.tolist()))
+        if most < values.size // 4:
+            counts = np.bincount(values.astype(np.intp, copy=False))
+            return float(counts @ self._lengths(np.arange(most + 1)).astype(np.int64))
         pieces = (values[i : i + 2**15] for i in range(0, values.size, 2**15))  # in the cache
         return math.fsum(self._lengths(x.astype(np.int64)).sum(dtype=float) for x in pieces)
 

@@ -126,7 +126,7 @@ def _read_lanes(read: Callable[..., None], bits: bitarray, start: int, n: int) -
     checked_end(starts[-1], bits)
 
     data, at, step = as_bytes(bits), np.array(starts), -(-n // count)
-    together = 4 if count >= 4 * thread_count(n) else 2
+    together = min(max(count // thread_count(n), 1), 8)
     in_threads(
         lambda i: read(data, at[i : i + together], i * step, step), range(0, count, together), n
     )

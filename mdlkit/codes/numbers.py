@@ -1,9 +1,9 @@
 """Codes for other numbers, made from a code for the integers from 1."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from numbers import Rational, Real
 from typing import Any, TypeVar
 
@@ -41,7 +41,7 @@ def from_zero(code: Code[int]) -> Code[int]:
     >>> from_zero(elias_gamma()).encode(0), from_zero(elias_gamma()).encode(3)
     (frozenbitarray('1'), frozenbitarray('00100'))
     """
-    return _FromZero(code) if _first_of(code) else code
+    return _FromZero(code, 1) if _first_of(code) else code
 
 
 def signed(code: Code[int]) -> Code[int]:
@@ -71,21 +71,26 @@ def real(precision: float, code: Code[int] | None = None) -> Code[float]:
     between(precision, "precision", 0, math.inf)
     step = precision if isinstance(precision, Rational) else simplest(float(precision))
     integers = signed(elias_omega() if code is None else code)
-    return _Real(integers, Fraction(int(step.numerator), int(step.denominator)))
+    return _Real(integers, -math.inf, Fraction(int(step.numerator), int(step.denominator)))
 
 
 def _first_of(code: Any) -> int:
     check_is_code(code, "code")
     if isinstance(code, _Signed | _Real):
         raise ValueError(f"code must be a code for the integers from 1 or from 0, not {code}")
+    if code._is_choice:
+        with suppress(ValueError):
+            code._member(0)
+            return 0
     return getattr(code, "_first", 1)
 
 
 @dataclass(frozen=True, repr=False)
 class _Mapped(Code[T]):
-    """Numbers that are sent as the integers of another code."""
+    """Numbers that are sent as the integers of another code, from `first` on."""
 
     code: Code[int]
+    first: float
 
     def _inward(self, x: Any) -> Any:
         raise NotImplementedError
@@ -106,7 +111,12 @@ class _Mapped(Code[T]):
         return self.code._cost(self._inward(x))
 
     def _steps(self) -> Steps[T]:
-        return self._outward((yield self.code, self._inward))  # type: ignore[no-any-return]
+        self._check_least(n := (yield self.code, self._inward))
+        return self._outward(n)  # type: ignore[no-any-return]
+
+    def _check_least(self, n: int) -> None:
+        if n < self.first:
+            raise DecodeError(f"{self} has no value for the integer {show(n)}")
 
     def _repeated(self, n: int) -> Code[Any] | None:
         inner = self.code._repeated(n)
@@ -116,6 +126,7 @@ class _Mapped(Code[T]):
         return self._inward(widened(as_integers(x, n)))  # type: ignore[no-any-return]
 
     def _outward_all(self, integers: Array) -> Array:
+        self._check_least(integers.min(initial=1))
         return narrowed(self._outward(integers))
 
 
@@ -143,10 +154,7 @@ class _FromZero(_Mapped[int]):
         return f"from_zero({self.code!r})"
 
 
-@dataclass(frozen=True, repr=False)
 class _Signed(_Mapped[int]):
-    first: int
-
     def _inward(self, x: Any) -> Any:
         return 2 * abs(x) + self.first - (x > 0)
 
@@ -183,17 +191,12 @@ class _Real(_Mapped[float]):
     def _member(self, x: Any) -> float:
         return self._outward(self.code._member(self._inward(x)))
 
-    @cached_property
-    def _quick_below(self) -> int:
-        """Below this many steps, arithmetic in floats is exact or can be checked."""
-        above, below = self.step.as_integer_ratio()
-        return 0 if below >> 53 else 2**45 // above
-
     def _inward_all(self, x: Any, n: int) -> Array:
+        """Divide in floats, and go back to exact arithmetic where that is too close to call."""
         check_count(x, n)
         values = np.asarray(x)
         integers, unsure = np.zeros(n, np.int64), np.ones(n, bool)
-        if self._quick_below and values.dtype.kind in "fiu":
+        if values.ndim == 1 and values.dtype.kind in "fiu" and 1e-290 < self.step < 1e290:
             with np.errstate(all="ignore"):
                 steps = np.divide(values, float(self.step), dtype=float)
                 integers = np.rint(steps).astype(np.int64)
@@ -208,8 +211,10 @@ class _Real(_Mapped[float]):
         return integers
 
     def _outward_all(self, integers: Array) -> Array:
-        if len(integers) and max(-int(integers.min()), int(integers.max())) < self._quick_below:
-            return integers * float(self.step.numerator) / float(self.step.denominator)
+        above, below = self.step.as_integer_ratio()
+        most = max(-int(integers.min(initial=0)), int(integers.max(initial=1)))
+        if most * above < 2**50 and below < 2**53:  # one rounding, as in Python's division
+            return integers * float(above) / float(below)
         return np.array(list(map(self._outward, integers.tolist())), float)
 
     def __repr__(self) -> str:

@@ -1,9 +1,9 @@
 """Numbering subsets, arrangements and digit strings in lexicographic order, in big integers."""
 
-import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
+from math import log2, perm, prod, sqrt
 from typing import Any, TypeAlias
 
 from gmpy2 import comb, divexact, fac, iroot, mpz
@@ -17,12 +17,22 @@ Interval: TypeAlias = tuple[Any, Any, Any]
 _BATCH = 48
 #: The bits beyond those that matter which a truncated number keeps.
 _GUARD = 32
+#: Below this many bits, Python's overhead outweighs the arithmetic.
+_SHORT = 1024
+#: Drawing a symbol from an urn takes as long as passing over this many bits. Subsets and
+#: permutations are numbered as arrangements once their own, quadratic, methods take longer.
+_URN_STEP = 2**16
 
 
 def rank_subset(n: int, items: Sequence[int], total: int) -> int:
     """Count down from the last subset: item x, with i items left, has C(n - 1 - x, i) after it."""
-    m, rank = len(items), mpz(total) - 1
-    c, binomial = n, mpz(total) * (n - m) // (m + 1)
+    m = len(items)
+    if total.bit_length() < _SHORT:
+        return int(total - 1 - sum(map(comb, [n - 1 - x for x in items], range(m, 0, -1))))
+    if m * total.bit_length() > _URN_STEP * n:
+        chosen = set(items)
+        return rank_arrangement((m, n - m), [int(x not in chosen) for x in range(n)])
+    rank, c, binomial = mpz(total) - 1, n, mpz(total) * (n - m) // (m + 1)
     for i, x in zip(range(m, 0, -1), items, strict=True):
         if n - 1 - x < i:
             break
@@ -32,16 +42,26 @@ def rank_subset(n: int, items: Sequence[int], total: int) -> int:
 
 
 def unrank_subset(n: int, m: int, rank: int, total: int) -> list[int]:
-    """The inverse of `rank_subset`: guess each item from logarithms, and correct the guess."""
-    after, items = mpz(total) - 1 - rank, list[int]()
-    c, binomial = n, mpz(total) * (n - m) // (m + 1)
+    """The inverse of `rank_subset`: guess each item from logarithms, and correct the guess.
+
+    Among short numbers and close items, going through every index is quicker than guessing.
+    """
+    if m * total.bit_length() > _URN_STEP * n:
+        return [x for x, out in enumerate(unrank_arrangement((m, n - m), rank, total)) if not out]
+    guessing = total.bit_length() >= _SHORT or n > 16 * m
+    after, items = total - 1 - rank, list[int]()
+    c, binomial = n, total * (n - m) // (m + 1)
+    if guessing:
+        after, binomial = mpz(after), mpz(binomial)
     for i in range(m, 0, -1):
         if not after:
             return [*items, *range(n - i, n)]
-        guess = max(i, min(c - 1, _upper_guess(binomial, c, i, after)))
-        c, binomial = guess, _lowered(binomial, c, guess, i)
+        if guessing and (guess := _upper_guess(binomial, c, i, after)) < c:
+            c, binomial = guess, _lowered(binomial, c, guess, i)
+        else:
+            c, binomial = c - 1, binomial * (i + 1) // c
         while binomial > after:
-            c, binomial = c - 1, divexact(binomial * (c - i), c)
+            c, binomial = c - 1, binomial * (c - i) // c
         after -= binomial
         items.append(n - 1 - c)
     return items
@@ -51,7 +71,7 @@ def _lowered(binomial: Any, c: int, lower: int, i: int) -> Any:
     """C(lower, i), from C(c, i + 1)."""
     if (gap := c - lower) > i // 2:
         return comb(lower, i)
-    return divexact(binomial * ((i + 1) * math.perm(c - i - 1, gap - 1)), math.perm(c, gap))
+    return divexact(binomial * ((i + 1) * perm(c - i - 1, gap - 1)), perm(c, gap))
 
 
 def _upper_guess(binomial: Any, c: int, i: int, target: Any) -> int:
@@ -60,23 +80,30 @@ def _upper_guess(binomial: Any, c: int, i: int, target: Any) -> int:
         root = int(iroot(target * fac(i), i)[0])
         return root + (i // 2 + 2 if root > i * i else i)
     # C(x, i) / C(c, i) is a product of i ratios, and at least what its two end ratios suggest.
-    drop, more = max(binomial.bit_length() - 64, 0), max(target.bit_length() - 64, 0)
+    drop, more = binomial.bit_length() - 60, target.bit_length() - 60
+    if drop < 0 or more < 0:
+        drop, more = max(drop, 0), max(more, 0)
     ratio = float(target >> more) / float(binomial >> drop) * (c - i) / (i + 1)
-    shrink, half = 4.0 ** ((math.log2(ratio) + (more - drop)) / i), (i - 1) / 2
-    return int((half + math.sqrt(half * half + c * (c - i + 1) * shrink)) * (1 + 1e-13))
+    shrink, half = 4.0 ** ((log2(ratio) + (more - drop)) / i), (i - 1) / 2
+    guess = int((half + sqrt(half * half + shrink * c * (c - i + 1))) * (1 + 1e-13))
+    return guess if guess > i else i
 
 
 def rank_permutation(items: Sequence[int]) -> int:
     """Lehmer's digits: how many later items are smaller."""
+    if len(items) > 8 * _URN_STEP:
+        return rank_arrangement([1] * len(items), items)
     seen, digits = array("i"), []
     for x in reversed(items):
         digits.append(place := bisect_left(seen, x))
-        seen.insert(place, x)  # quadratic, but a memmove beats a tree up to a million items
+        seen.insert(place, x)
     return from_digits(digits[::-1], range(len(items), 0, -1))
 
 
 def unrank_permutation(n: int, rank: int) -> list[int]:
     """The inverse of `rank_permutation`."""
+    if n > 8 * _URN_STEP:
+        return unrank_arrangement([1] * n, rank, fac(n))
     return list(map(array("i", range(n)).pop, to_digits(rank, range(n, 0, -1))))
 
 
@@ -174,7 +201,7 @@ def from_digits(digits: Sequence[int], radices: Sequence[int]) -> int:
         number, part = 0, slice(first, first + _BATCH)
         for digit, radix in zip(digits[part], radices[part], strict=True):
             number = number * radix + digit
-        batches.append((mpz(number), 1, mpz(math.prod(radices[part]))))
+        batches.append((mpz(number), 1, mpz(prod(radices[part]))))
     return int(_nested(batches)[0])
 
 
@@ -194,6 +221,4 @@ def to_digits(number: Any, radices: Sequence[int]) -> list[int]:
 def product(factors: Sequence[int]) -> Any:
     """The product, by halves so that the operands stay balanced."""
     half = len(factors) // 2
-    return (
-        product(factors[:half]) * product(factors[half:]) if half > 32 else mpz(math.prod(factors))
-    )
+    return product(factors[:half]) * product(factors[half:]) if half > 32 else mpz(prod(factors))

@@ -18,7 +18,7 @@ from .code import Code, Steps
 from .counting import log_rising
 from .enumerative import arrangement
 from .errors import LimitError
-from .language import named
+from .language import itself, named
 from .sequential import Sequential
 from .tally import tally
 from .weights import Counts
@@ -27,6 +27,8 @@ from .weights import Counts
 MAX_KT_SYMBOLS = 10**7
 #: The most symbols that `nml` writes and reads, and the most of ``n * regret``.
 MAX_NML_LENGTH, MAX_NML_WORK = 10**6, 5 * 10**8
+#: From this ``n * k`` on, `kt` is a block however short. It is part of the format.
+_KT_WORK = 2**20
 #: The binary places of the weights with which `nml` sends counts. They are part of the format.
 _PLACES = 96
 
@@ -86,6 +88,11 @@ class _KT(Sequential):
     @property
     def _size(self) -> int:
         return self.n + self.k
+
+    @property
+    def _is_block(self) -> bool:
+        """A step outside a block takes time in proportion to k."""
+        return self.k > 1 and (super()._is_block or self.n * self.k >= _KT_WORK)
 
     def _cost(self, x: Any) -> float:
         return kt_bits(_counts(np.asarray(x), self.k).tolist(), self.k)
@@ -151,7 +158,7 @@ class NML(Code[tuple[int, ...]]):
                 f"{MAX_NML_WORK:,}. Its codelength has no limit, and kt codes any length"
             )
         counts = yield _Composition(self), named("counts", lambda x: Counter(x.tolist()))
-        return (yield arrangement(counts), named("order", lambda x: x))  # type: ignore[no-any-return]
+        return (yield arrangement(counts), named("order", itself))  # type: ignore[no-any-return]
 
     @cached_property
     def _masses(self) -> dict[int, list[Any]]:
