@@ -16,8 +16,6 @@ from .space import Space
 #: Every row is a centre until centres times rows reaches this; then evenly spaced rows are.
 MAX_DISTANCES = 1_000_000
 _LEAST_CENTERS = 32
-#: Stumps test only this many of a column's categories, the most frequent.
-MAX_CATEGORIES = 64
 
 
 class AdaBoost(TableClassifier):
@@ -46,7 +44,7 @@ class AdaBoost(TableClassifier):
         rounds = whole(self.rounds, "rounds", 1)
         self._space = Space.of(table, scale=True)
         points = self._space.points(table)
-        tests = self._spheres(points) if self.weak == "spheres" else self._stumps(points)
+        tests = self._spheres(points) if self.weak == "spheres" else self._space.features(points)
         values = self._measure(tests, points)
         order = np.argsort(values, axis=1)
         values = np.take_along_axis(values, order, axis=1)
@@ -74,24 +72,11 @@ class AdaBoost(TableClassifier):
         count = max(MAX_DISTANCES // len(points), _LEAST_CENTERS)
         return points[:: -(-len(points) // count)]
 
-    def _stumps(self, points: Array) -> Array:
-        """A (column, category) pair for each test; the category of a threshold is NaN."""
-        tests = []
-        for j, cap in enumerate(self._space.caps):
-            if np.isinf(cap):
-                tests.append((j, np.nan))
-            else:
-                found, counts = np.unique(points[:, j], return_counts=True)
-                frequent = found[np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]]
-                tests.extend((j, category) for category in frequent)
-        return np.array(tests)
-
     def _measure(self, tests: Array, points: Array) -> Array:
         """What each test puts a threshold on: (tests, points)."""
         if self.weak == "spheres":
             return self._space.distances(self._space.reaches(tests[:, None], points))
-        cells, category = points.T[tests[:, 0].astype(int)], tests[:, 1:]
-        return np.where(np.isnan(category), cells, cells != category)
+        return self._space.one_hot(tests, points).T
 
 
 @kernel

@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .._support.checks import Array
+from .._support.targets import Labels
 from .kdtree import greedy_balls, in_balls, nearest
 from .set_cover import set_cover
 from .space import Space
@@ -74,6 +76,15 @@ def smallest_cover(space: Space, greedy: Balls, time_limit: float) -> Balls:
     best = set_cover(incidence, time_limit=deadline - time.monotonic(), start=greedy.chosen)
     bound = max(greedy.lower_bound, int(best.lower_bound))
     return Balls(greedy.rows, points, greedy.boundaries, reaches, best.chosen, bound)
+
+
+def uncovered_class(labels: Labels, positive: Any = None) -> int:
+    """The class that gets no spheres: the negative one of two, and otherwise the largest."""
+    counts = labels.counts()
+    if positive is not None and labels.n_classes > 2:
+        raise ValueError(f"positive= chooses between two classes, but y has {labels.n_classes}")
+    covered = labels.positive(positive)
+    return 1 - covered if len(counts) == 2 and counts.all() else int(counts.argmax())
 
 
 def cover_classes(space: Space, points: Array, labels: Array, default: int) -> list[Balls]:

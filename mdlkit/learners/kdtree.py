@@ -197,6 +197,18 @@ def nearest(tree: KDTree, points: Array, before: Array, k: int, budget: int) -> 
     return rows, reaches
 
 
+def nearest_others(tree: KDTree, points: Array, k: int, budget: int) -> tuple[Array, Array]:
+    """As `nearest`, for the tree's own `points`: each among all the others."""
+    n = len(points)
+    rows, reaches = np.empty((n, k + 1), np.int64), np.empty((n, k + 1))
+    # Neighbouring queries take the same paths, so they are made in the order of the tree.
+    found = nearest(tree, points[tree.rows], np.full(n, n), k + 1, budget)
+    rows[tree.rows], reaches[tree.rows] = found
+    others = rows != np.arange(n)[:, None]
+    others[others.all(axis=1), -1] = False  # among many equal points, a row may miss itself
+    return rows[others].reshape(n, k), reaches[others].reshape(n, k)
+
+
 @kernel
 def _visit(
     tree: KDTree, low: Array, high: Array, at: int, reach: float, action: int, found: Array

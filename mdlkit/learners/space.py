@@ -9,6 +9,8 @@ from .._support.table import Table
 from .kdtree import KDTree, kdtree
 
 METRICS = ("euclidean", "manhattan", "hamming")
+#: One-hot coding keeps this many of a column's categories, the most frequent.
+MAX_CATEGORIES = 64
 #: The index of a missing category. Those unseen in training are the negative integers.
 _MISSING = -0.5
 
@@ -90,6 +92,23 @@ class Space:
         # Categories lie two steps apart, so that the cap applies whatever the rounding.
         values *= np.where(self.numeric, self.factors, 2 * self.step)
         return np.ascontiguousarray(np.hstack([values, missing[:, self.marked] * self.step]))
+
+    def features(self, points: Array) -> Array:
+        """A (coordinate, category) pair for each column of `one_hot`; NaN stands for a number."""
+        pairs = []
+        for j, cap in enumerate(self.caps):
+            if np.isinf(cap):
+                pairs.append((j, np.nan))
+            else:
+                found, counts = np.unique(points[:, j], return_counts=True)
+                frequent = found[np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]]
+                pairs.extend((j, category) for category in frequent)
+        return np.array(pairs)
+
+    def one_hot(self, features: Array, points: Array) -> Array:
+        """Points as plain numbers, with the same Euclidean distances."""
+        cells, category = points[:, features[:, 0].astype(int)], features[:, 1]
+        return np.where(np.isnan(category), cells, (cells == category) * (self.step / np.sqrt(2)))
 
     def tree(self, points: Array) -> KDTree:
         return kdtree(points, self.caps, self.squared)

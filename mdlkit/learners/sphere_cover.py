@@ -9,7 +9,7 @@ from .._support.table import Table
 from .._support.targets import Labels
 from ..languages.spheres import Cover, Sphere, sphere_cover
 from .base import TableClassifier
-from .covering import Balls, classify, cover_classes, smallest_covers
+from .covering import Balls, classify, cover_classes, smallest_covers, uncovered_class
 from .description import Description
 from .space import Space
 from .sphere_plot import plot_cover
@@ -152,15 +152,6 @@ class SphereCover(TableClassifier):
             return classify(space, points, points[rows], reaches, labels, cover.default)
 
         return Description(sphere_cover(len(table), len(self.classes_)), write, apply)
-
-
-def uncovered_class(labels: Labels, positive: Any = None) -> int:
-    """The class that gets no spheres: the negative one of two, and otherwise the largest."""
-    counts = labels.counts()
-    if positive is not None and labels.n_classes > 2:
-        raise ValueError(f"positive= chooses between two classes, but y has {labels.n_classes}")
-    covered = labels.positive(positive)
-    return 1 - covered if len(counts) == 2 and counts.all() else int(counts.argmax())
 
 
 def _chosen_rows(covers: list[Balls]) -> tuple[Array, Array]:

@@ -14,13 +14,15 @@ from .._support.jit import kernel
 #: How many neighbours a prediction looks at.
 NEIGHBORS = 16
 #: The length scale of the covariance, in distances to the farthest neighbour.
-_LENGTH = 4.0
+_LENGTH = 3.0
 #: The variance of the noise in a label, as a share of the signal's.
-_NUGGET = 0.1
-#: The weight that each kind of evidence starts with; see `_weigh`.
+_NUGGET = 0.15
+#: The kinds of evidence for a class: its kriging weight, its share of the nearest 4 rows, its
+#: share of all the neighbours, the root of that, and its frequency so far.
+_KINDS = 5
 _FIRST_WEIGHTS = (4.0, 0.0, 0.0, 0.0, 0.0)
-_KINDS = len(_FIRST_WEIGHTS)
-_VARIANCE = 1.0
+#: The prior variance of each weight, in a firm mixer and in a loose one.
+_FIRM, _LOOSE = 1 / 32, 4.0
 
 
 class Mixer(NamedTuple):
@@ -31,11 +33,19 @@ class Mixer(NamedTuple):
     counts: Array  # of each class so far, plus a half
     evidence: Array  # (classes, kinds), for the row in hand
     chances: Array  # of each class, for the row in hand
+    scratch: Array
 
     @classmethod
-    def start(cls, n_classes: int) -> "Mixer":
-        counts, evidence = np.full(n_classes, 0.5), np.zeros((n_classes, _KINDS))
-        return cls(np.array(_FIRST_WEIGHTS), _VARIANCE * np.eye(_KINDS), counts, evidence, counts.copy())
+    def start(cls, n_classes: int, loose: bool) -> "Mixer":
+        """A firm mixer stays near plain kriging; a loose one learns which evidence to trust."""
+        return cls(
+            np.array(_FIRST_WEIGHTS),
+            np.eye(_KINDS) * (_LOOSE if loose else _FIRM),
+            np.full(n_classes, 0.5),
+            np.empty((n_classes, _KINDS)),
+            np.empty(n_classes),
+            np.empty((2, _KINDS)),
+        )
 
 
 @kernel
@@ -53,7 +63,8 @@ def spread_out(columns: Array, caps: Array) -> Array:
     order, gaps, distances = np.zeros(n, np.int64), np.full(n, np.inf), np.empty(n)
     for t in range(1, n):
         last = order[t - 1]
-        distances[:] = 0.0
+        for i in range(n):
+            distances[i] = 0.0
         for j in range(len(caps)):
             x, cap = columns[j, last], caps[j]
             for i in range(n):
@@ -68,7 +79,7 @@ def spread_out(columns: Array, caps: Array) -> Array:
 
 
 @kernel
-def kriging_weights(points: Array, caps: Array, near: Array, distances: Array, _LENGTH, _NUGGET) -> Array:
+def kriging_weights(points: Array, caps: Array, near: Array, distances: Array) -> Array:
     """The best linear prediction of each row from its neighbours `near`, as their weights.
 
     The covariance at distance d is ``1 / (1 + d / length)``. Neighbours that lie together share
@@ -133,11 +144,11 @@ def predict(mixer: Mixer, near: Array, shares: Array, labels: Array, t: int) -> 
 
 
 @kernel
-def learn(mixer: Mixer, label: int, scratch: Array) -> None:
+def learn(mixer: Mixer, label: int) -> None:
     """After `predict`: take a Newton step towards the label, as an extended Kalman filter does."""
     evidence, chances, covariance = mixer.evidence, mixer.chances, mixer.covariance
     mixer.counts[label] += 1
-    chance, others = chances[label], 0.0
+    chance, others, scratch = chances[label], 0.0, mixer.scratch
     for f in range(_KINDS):
         scratch[0, f] = 0.0
     for c in range(len(chances)):
@@ -162,12 +173,24 @@ def learn(mixer: Mixer, label: int, scratch: Array) -> None:
 
 
 @kernel
-def label_chances(mixer: Mixer, near: Array, shares: Array, labels: Array, adapt: bool) -> Array:
-    """The chance that the mixer gives each label in turn, learning as it goes if `adapt`."""
-    chances, scratch = np.empty(len(labels)), np.empty((2, _KINDS))
+def label_chances(
+    mixer: Mixer, near: Array, shares: Array, labels: Array, learning: bool
+) -> tuple[Array, Array]:
+    """The chance that the mixer gives each label in turn, and the label that it expects.
+
+    Without `learning` the mixer has seen all the labels, and forgets each while it predicts it.
+    """
+    chances, expected = np.empty(len(labels)), np.zeros(len(labels), np.int64)
     for t in range(len(labels)):
+        if not learning:
+            mixer.counts[labels[t]] -= 1
         predict(mixer, near, shares, labels, t)
         chances[t] = mixer.chances[labels[t]]
-        if adapt:
-            learn(mixer, labels[t], scratch)
-    return chances
+        for c in range(len(mixer.chances)):
+            if mixer.chances[c] > mixer.chances[expected[t]]:
+                expected[t] = c
+        if learning:
+            learn(mixer, labels[t])
+        else:
+            mixer.counts[labels[t]] += 1
+    return chances, expected
