@@ -27,7 +27,7 @@ def accuracies(problem, repeats=5):
 
 
 def solve(problem, seed, savings):
-    """Each method's verdict and CPU time. The rankings by codelength see the training rows only."""
+    """Each method's ranking and CPU time. Those by codelength see the training rows only."""
     test, options = problem.held_out(seed), {"learner": problem.learner(), "rng": seed}
     train, everything = problem.without(test), (problem.representations, problem.y)
     methods = {
@@ -39,9 +39,10 @@ def solve(problem, seed, savings):
         methods["hold-out"] = lambda: rank_by_accuracy(
             *everything, method="holdout", test_rows=test, **problem.sizes, **options
         )
+    acr(*train, max_runs=1, stop=20, **options)  # so that loading compiled code is not timed
     for method, rank in methods.items():
         start = time.process_time()
-        yield method, rank().best, time.process_time() - start
+        yield method, rank(), time.process_time() - start
 
 
 parser = command_line(__doc__)
@@ -52,22 +53,24 @@ args = parser.parse_args()
 rows, scores, total_seconds = [], defaultdict(Counter), Counter()
 for problem in load(args.only, args.digits):
     accuracy, clear = accuracies(problem)
-    verdicts, seconds = defaultdict(list), Counter()
+    verdicts, seconds, shares = defaultdict(list), Counter(), []
     for seed in range(args.seeds):
-        for method, verdict, spent in solve(problem, seed, args.savings):
-            verdicts[method].append(verdict)
+        for method, ranking, spent in solve(problem, seed, args.savings):
+            verdicts[method].append(verdict := ranking.best)
             seconds[method] += spent
             scores[method]["as printed", seed] += verdict == problem.printed
             if clear and verdict:
-                scores[method][
-                    "clear, called" if verdict == clear else "clear, reversed", seed
-                ] += 1
+                outcome = "clear, called" if verdict == clear else "clear, reversed"
+                scores[method][outcome, seed] += 1
+            if method == "ACR by default":
+                shares.append(min(ranking.bits.values()) / ranking.baseline_bits)
     total_seconds.update(seconds)
 
     row = {"problem": problem.name, "printed": tally([problem.printed])}
     row |= {method: tally(found) for method, found in verdicts.items()}
     row["accuracy"] = ", ".join(f"{name} {value:.3f}" for name, value in accuracy.items())
     row["clear"] = clear or "-"
+    row["bits / baseline"] = f"{np.mean(shares):.2f}"
     if args.savings:
         row["saving"] = f"{seconds['hold-out'] / seconds['ACR as published']:.0f}x"
         row["printed saving"] = f"{problem.printed_saving}x"

@@ -1,4 +1,4 @@
-"""tic6 on ten stratified hold-out sets: one test set is a poor judge (4.1.4)."""
+"""Whether the verdict on tic6 depends on the choice among ten stratified hold-outs (4.1.4)."""
 
 import argparse
 

@@ -10,7 +10,7 @@ import numpy as np
 from .._support.checks import Array, among
 from .._support.table import Table
 from ..codes.code import Code
-from ..codes.enumerative import log_binomial
+from ..codes.counting import log_binomial
 from ..languages.perceptrons import Perceptron, count_inputs, perceptron_tree, weights_bits
 from ..languages.trees import additive_tree_bits, decision_tree_bits, find_leaf
 from .binned_code import Attributes
@@ -36,7 +36,7 @@ class PT1(TreeClassifier):
 
     Parameters
     ----------
-    max_bins, max_categories : int
+    max_bins, max_categories
         As for `Discretizer`.
     code : {"enumerative", "additive"}
         How `languages.perceptron_tree` prices the splits. It does not change the tree.
@@ -49,7 +49,7 @@ class PT1(TreeClassifier):
     """
 
     def __init__(
-        self, max_bins: int = 12, max_categories: int = 12, code: str = "enumerative"
+        self, max_bins: int | None = None, max_categories: int = 12, code: str = "enumerative"
     ) -> None:
         self.max_bins = max_bins
         self.max_categories = max_categories
