@@ -38,6 +38,9 @@ class Workers(Generic[D]):
         The bar's caption.
     prefer
         "threads" where the jobs release the GIL.
+    needs
+        ``needs(data, job)`` is as much of the data as one job reads. Local processes keep
+        nothing between jobs, so they are sent only that.
     """
 
     def __init__(
@@ -48,11 +51,12 @@ class Workers(Generic[D]):
         progress: bool | None,
         title: str,
         prefer: Literal["threads", "processes"] = "threads",
+        needs: Callable[[D, Any], D] = lambda data, job: data,
     ) -> None:
         if n_jobs is not None and whole(n_jobs, "n_jobs", None) == 0:
             raise ValueError("n_jobs must not be 0: give a number of cores, or -1 for all")
         self._data, self._n_jobs, self._prefer = data, n_jobs, prefer
-        self._title, self._progress = title, progress
+        self._title, self._progress, self._needs = title, progress, needs
         self._stack = ExitStack()
         #: How many jobs run at once.
         self.count: int = 1 if n_jobs == 1 else effective_n_jobs(n_jobs)
@@ -86,7 +90,9 @@ class Workers(Generic[D]):
             return lambda function, jobs: (function(data, job) for job in jobs)
         parallel = Parallel(n_jobs=self._n_jobs, prefer=self._prefer, return_as="generator")
         self._stack.enter_context(parallel)
-        return lambda function, jobs: parallel(delayed(function)(data, job) for job in jobs)
+        return lambda function, jobs: parallel(
+            delayed(function)(self._needs(data, job), job) for job in jobs
+        )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ TASKS = (
     *(f"tic{level}" for level in range(1, 7)),
     *("handwriting", "digits"),
 )
+ESTIMATORS = ("neighbors", "gca", "cover", "gzip", "gzip-labels")
 #: The options that go to `read_table`.
 READING = (
     *("target", "drop", "categorical", "header", "skip_rows", "separator"),
@@ -81,7 +82,7 @@ def _rank(parser: argparse.ArgumentParser) -> None:
     )
     add("--alpha", type=_number(float, above=0), metavar="LEVEL", help="the level of the tests")
     add("--as-published", action="store_true", help="with acr: the dissertation's own rules")
-    _add_run(parser, parallel=True)
+    _add_run(parser, cluster=True)
     _add_reading(parser)
 
 
@@ -103,14 +104,20 @@ def _change(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="for all the searches (default: 10)",
     )
-    _add_run(parser, parallel=False)
+    _add_run(parser, cluster=False)
     _add_reading(parser)
 
 
 def _complexity(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="FILE", help="labelled tables")
-    _add_list(parser, "--method", "neighbors, gca, cover, gzip, gzip-labels (default: all)")
-    _add_run(parser, parallel=False)
+    _add_list(parser, "--method", "only these estimates", ESTIMATORS)
+    parser.add_argument(
+        "--time-limit",
+        type=_number(float, above=0),
+        metavar="SECONDS",
+        help="for the smallest cover (default: 1, or 10 with --method)",
+    )
+    _add_run(parser, cluster=False)
     _add_reading(parser)
 
 
@@ -131,8 +138,8 @@ def _study(parser: argparse.ArgumentParser) -> None:
         "adaboost-spheres, adaboost-stumps, gca, cart, knn (the default five), "
         "id3, pt1, logistic, forest",
     )
-    _add_list(parser, "--method", "the estimators: neighbors, gca, cover, gzip, gzip-labels")
-    _add_run(parser, parallel=True)
+    _add_list(parser, "--method", "the estimators", ESTIMATORS)
+    _add_run(parser, cluster=True)
     _add_reading(parser)
 
 
@@ -169,12 +176,11 @@ def _add_representations(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strokes", metavar="FILE", help="a UNIPEN file for the handwriting task")
 
 
-def _add_run(parser: argparse.ArgumentParser, parallel: bool) -> None:
+def _add_run(parser: argparse.ArgumentParser, cluster: bool) -> None:
     add = parser.add_argument_group("running and output").add_argument
     add("--seed", type=_number(int, above=-1), default=0, metavar="N", help="default: 0")
-    jobs = "how many cores to use (default: all)" if parallel else argparse.SUPPRESS
-    add("--jobs", type=_jobs, default=-1, metavar="N", help=jobs)
-    if parallel:
+    add("--jobs", type=_jobs, default=-1, metavar="N", help="how many cores to use (default: all)")
+    if cluster:
         add("--scheduler", metavar="ADDRESS", help="run on the dask cluster at this address")
     add("--json", action="store_true", help="print one JSON object")
     add("--plot", metavar="FILE", help="save a plot, as .png, .svg or .pdf")
@@ -202,10 +208,17 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
 
 
-def _add_list(parser: argparse.ArgumentParser, option: str, about: str) -> None:
+def _add_list(
+    parser: argparse.ArgumentParser, option: str, about: str, choices: Sequence[str] = ()
+) -> None:
     def names(text: str) -> list[str]:
-        return [name.strip() for name in text.split(",")]
+        given = [name.strip() for name in text.split(",")]
+        if choices and not set(given) <= set(choices):
+            raise argparse.ArgumentTypeError(f"choose from {', '.join(choices)}, not {text!r}")
+        return given
 
+    if choices:
+        about += f": {', '.join(choices)}"
     parser.add_argument(option, action="extend", type=names, metavar="NAMES", help=about)
 
 

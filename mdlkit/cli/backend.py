@@ -26,10 +26,9 @@ def backend(arguments: Namespace) -> Iterator[int | None]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise ValueError(f"--scheduler: cannot connect to {address!r}: {error}") from error
-    log = logging.getLogger("distributed")  # it would log tracebacks beside our one line
     with ExitStack() as stack:
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        logging.disable(logging.ERROR)  # dask would log tracebacks beside our one line
+        stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(client)
         stack.enter_context(
             parallel_config(backend="dask", client=client, wait_for_workers_timeout=CONNECT_SECONDS)

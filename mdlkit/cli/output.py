@@ -6,7 +6,7 @@ import os
 import sys
 import uuid
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,9 +43,13 @@ def check_plot(arguments: Namespace) -> None:
 
 
 def publish(
-    arguments: Namespace, read: Sequence["Account"], result: Any, *about: "Account"
+    arguments: Namespace,
+    read: Sequence["Account"],
+    result: Any,
+    *about: "Account",
+    plot: Callable[[], Any] | None = None,
 ) -> None:
-    """Print what was read, more `about` the run and the result, and save the plot."""
+    """Print what was read, more `about` the run and the result, and save its plot or `plot`."""
     try:
         if arguments.json:
             printed = {"read": [source.facts for source in read]} if read else {}
@@ -57,13 +61,13 @@ def publish(
         sys.stdout.flush()
     finally:  # a closed pipe must not cost the plot, nor a failed plot the report
         if vars(arguments).get("plot") is not None:
-            _save_plot(result, Path(arguments.plot))
+            _save_plot((plot or result.plot)().figure, Path(arguments.plot))
 
 
-def _save_plot(result: Any, path: Path) -> None:
+def _save_plot(figure: Any, path: Path) -> None:
     from matplotlib import pyplot
 
-    figure, image = result.plot().figure, io.BytesIO()
+    image = io.BytesIO()
     figure.savefig(image, format=path.suffix[1:].lower(), dpi=150)
     pyplot.close(figure)
     path = path.resolve()

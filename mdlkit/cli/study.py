@@ -1,0 +1,51 @@
+"""``mdlkit study``."""
+
+from argparse import Namespace
+from typing import Any
+
+from .._support.report import counted
+from ..applications.study import complexity_study
+from ..applications.study_learners import LEARNERS
+from ..tasks.shapes import shape_concepts
+from .backend import backend
+from .inputs import Account, read_files, refuse_file_options
+from .learners import named_learners
+from .output import check_plot, publish
+
+CONCEPTS, MAX_CONCEPTS = 100, 20_000
+
+
+def run(arguments: Namespace) -> None:
+    """Correlate the estimates with the learners' errors, over files or generated concepts."""
+    check_plot(arguments)
+    learners = arguments.learner and named_learners(arguments.learner, as_named=LEARNERS)
+    read, concepts = _files(arguments) if arguments.inputs else _generated(arguments)
+    with backend(arguments) as n_jobs:
+        study = complexity_study(
+            concepts, learners, arguments.method, rng=arguments.seed, n_jobs=n_jobs
+        )
+    publish(arguments, read, study)
+
+
+def _files(arguments: Namespace) -> tuple[list[Account], Any]:
+    if arguments.concepts or arguments.preset:
+        raise ValueError("--concepts and --preset generate concepts, and do not go with files")
+    if len(arguments.inputs) < 3:
+        raise ValueError("a study correlates across data sets: give at least three files, or none")
+    tables = read_files(arguments)
+    concepts = {name: (table.X, table.y) for name, table in tables.items()}
+    return list(map(Account.of, tables.values())), concepts
+
+
+def _generated(arguments: Namespace) -> tuple[list[Account], Any]:
+    refuse_file_options(arguments, "generated concepts")
+    count, preset = arguments.concepts or CONCEPTS, arguments.preset or "paper"
+    if count > MAX_CONCEPTS:
+        raise ValueError(f"--concepts: at most {MAX_CONCEPTS:,} are generated, not {count:,}")
+    concepts = shape_concepts(count, preset, rng=arguments.seed)
+    rows, test_rows = len(concepts[0].y), len(concepts[0].y_test)
+    text = (
+        f"Generated {counted(count, 'concept')} of shapes with the preset {preset!r}: "
+        f"{rows:,} learning and {test_rows:,} test points each, in 2 classes."
+    )
+    return [Account.saying(text, preset=preset, concepts=count, rows=rows, classes=2)], concepts
