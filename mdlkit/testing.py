@@ -169,7 +169,7 @@ def values(draw: st.DrawFn, code: Code[T]) -> T:
     >>> test_odd_lengths()
     """
     # Hypothesis makes the first choices. Long values would overrun it, so chance makes the rest.
-    guided = draw(st.integers(0, 12))
+    guided = 12 - draw(st.integers(0, 12))
     random = Random(seed := draw(st.integers(0, 2**32)))
 
     def choose(choice: Any) -> Any:

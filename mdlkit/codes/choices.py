@@ -222,25 +222,30 @@ class _Flag(Weighted[bool]):
 
 
 class _Integers(_Equal[int]):
-    __slots__ = ()
+    __slots__ = ("_count",)
     _options: Any
 
     def __init__(self, options: range) -> None:
         self._options = options
+        self._count = options.index(options[-1]) + 1  # len() stops at 2**63
 
     @property
     def total(self) -> int:
-        count: int = self._options.index(self._options[-1]) + 1  # len() stops at 2**63
-        return count
+        return self._count
 
     def _position(self, x: Any) -> int:
-        if (number := as_integer(x)) not in self._options:
-            raise ValueError(f"{show(x)} is not in {show(self._options)}")
-        position: int = self._options.index(number)
+        position: int = self._options.index(self._member(x))
         return position
 
+    def _member(self, x: Any) -> int:
+        if isinstance(x, float | np.floating) and x.is_integer():
+            x = int(x)  # as in a list of the same options
+        if (number := as_integer(x)) not in self._options:
+            raise ValueError(f"{show(x)} is not in {show(self._options)}")
+        return number
+
     def _cost(self, x: int) -> float:
-        return math.log2(self.total)
+        return math.log2(self._count)
 
 
 @dataclass(frozen=True)

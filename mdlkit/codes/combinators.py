@@ -1,6 +1,6 @@
 """Codes made of codes."""
 
-import contextlib
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,11 +11,12 @@ import numpy as np
 from .._support.checks import show, whole
 from .choices import one_of
 from .code import Choice, Code, Steps
+from .errors import LimitError
 from .fields import converters
 from .integers import elias_omega
 from .language import itself, language, named
 from .numbers import from_zero
-from .walk import check_is_code, code_name
+from .walk import check_is_code, code_name, take_apart
 
 T = TypeVar("T")
 
@@ -199,6 +200,7 @@ class _Union(Code[Any]):
     codes: tuple[Code[Any], ...]
     which: Choice[int]
     weighted: bool
+    _is_union = True
 
     def _steps(self) -> Steps[Any]:
         index = yield self.which, self.kind
@@ -206,23 +208,39 @@ class _Union(Code[Any]):
 
     def kind(self, x: Any) -> int:
         """The index of the code that sends `x`."""
-        codes: Any = self.codes
-        fitting = [i for i, code in enumerate(codes) if getattr(code, "cls", None) is type(x)]
+        fitting = self._records.get(type(x), self._others)
+        # Look from outside, then down to the next union, and only then at the whole value:
+        # doing that at every level of a recursive value would take exponential time.
+        for stop_at in ("_member", "_is_union", "_has_cost"):
+            if len(fitting) > 1:
+                fitting = [i for i in fitting if _has(self.codes[i], x, stop_at)]
         if not fitting:
-            for i, code in enumerate(codes):
-                with contextlib.suppress(TypeError, ValueError):
-                    if not isinstance(code, _Record):
-                        code._member(x)
-                        fitting.append(i)
-        # Only codes that look alike from outside need a walk through the whole value.
-        for i in fitting[:-1]:
-            with contextlib.suppress(ValueError):
-                codes[i].codelength(x)
-                return i
-        if not fitting:
-            raise ValueError(f"it is in none of {', '.join(map(code_name, codes))}")
-        return fitting[-1]
+            raise ValueError(f"it is in none of {', '.join(map(code_name, self.codes))}")
+        return fitting[0]
+
+    @cached_property
+    def _records(self) -> dict[type, list[int]]:
+        indexes: dict[type, list[int]] = {}
+        for i, code in enumerate(self.codes):
+            if isinstance(code, _Record):
+                indexes.setdefault(code.cls, []).append(i)
+        return indexes
+
+    @cached_property
+    def _others(self) -> list[int]:
+        return [i for i, code in enumerate(self.codes) if not isinstance(code, _Record)]
 
     def __repr__(self) -> str:
         weights = [f"weights={show(self.which._weights)}"] if self.weighted else []  # type: ignore[attr-defined]
         return f"union({', '.join([*map(repr, self.codes), *weights])})"
+
+
+def _has(code: Code[Any], x: Any, stop_at: str) -> bool:
+    """Whether `code` sends `x`, taking on trust each part whose code has attribute `stop_at`."""
+    try:
+        deque(take_apart(code, x, stop_at, None), maxlen=0)
+    except LimitError:
+        raise
+    except ValueError:
+        return False
+    return True

@@ -10,6 +10,8 @@ from itertools import count
 from numbers import Real
 from typing import Any, TypeAlias
 
+import gmpy2
+
 from .._support.checks import show, whole
 from .errors import DecodeError, LimitError
 from .walk import build, take_apart
@@ -17,6 +19,8 @@ from .walk import build, take_apart
 MASSES = ("used", "wasted", "unassigned", "unexplored")
 #: The steps that a search may take, and that any one value in it may take.
 SEARCH_LIMIT, VALUE_LIMIT = 20_000_000, 1_000_000
+#: The open branches that a search may hold, at about 500 bytes each.
+MAX_FRONTIER = 1_000_000
 #: The steps after which a search that cannot finish is refused. Its first values come anyway.
 _TRIAL = 300_000
 
@@ -34,6 +38,8 @@ class _Tier:
     remaining: int
     slots: int
     total: int
+    #: The steps that making one option takes: numbering a large choice is work of its own.
+    work: int
 
 
 class _Undecided(Exception):
@@ -57,6 +63,7 @@ class Search:
             raise ValueError(f"max_bits must be at least 0, not {show(max_bits)}")
         self._code, self._max_bits, self._partial = code, max_bits, partial
         self._limit = SEARCH_LIMIT if limit is None else whole(limit, "limit")
+        self._room = max(MAX_FRONTIER, MAX_FRONTIER * self._limit // SEARCH_LIMIT)
         self._spent = self._pending = 0  # steps taken, and those that the heap still needs
         self._heap: list[tuple[float, int, _Tier]] = []
         self._order = count()
@@ -74,10 +81,11 @@ class Search:
     def values(self, *, complete: bool = True) -> Iterator[tuple[Any, float]]:
         """Each value with its length. Unless `complete`, enormous values are left out."""
         yield from self._visit((), 1, 1, 0.0, complete)
-        while self._heap and self._spent < self._limit and not self._hopeless():
+        while self._heap and not self._must_stop():
             bits, _, tier = self._heap[0]
             tier.remaining -= 1
-            self._pending -= len(tier.path) + 2
+            self._pending -= tier.work + len(tier.path) + 2
+            self._spent += tier.work
             if not tier.remaining:
                 heapq.heappop(self._heap)
             option = next(tier.options)
@@ -85,31 +93,28 @@ class Search:
             yield from self._visit(path, tier.slots, tier.total, bits, complete)
         if self._heap and not self._partial:
             raise LimitError(
-                f"the search cannot finish within its limit of {self._limit:,} steps, and stopped "
-                f"at {self._heap[0][0]:.1f} bits; lower max_bits, or pass a higher limit="
+                f"the search cannot finish within {self._limit:,} steps and {self._room:,} open "
+                f"branches, and stopped at {self._heap[0][0]:.1f} bits; lower max_bits, or pass a "
+                "higher limit="
             )
 
     def masses(self) -> dict[str, Fraction]:
         """Each kind of mass, summed from its own messages."""
-        masses = {
-            kind: sum((Fraction(int(n), d) for d, n in counts.items()), Fraction())
-            for kind, counts in self._mass.items()
-        }
-        waiting: Counter[int] = Counter()
+        waiting = self._mass["unexplored"].copy()
         for _, _, tier in self._heap:
             waiting[tier.total] += tier.slots * tier.remaining
-        masses["unexplored"] += sum(Fraction(int(n), d) for d, n in waiting.items())
-        return masses
+        return {kind: _sum(n) for kind, n in {**self._mass, "unexplored": waiting}.items()}
 
-    def _hopeless(self) -> bool:
-        bounded = self._max_bits < math.inf and not self._partial
-        return bounded and self._spent > _TRIAL and self._spent + self._pending > self._limit
+    def _must_stop(self) -> bool:
+        refusing = self._max_bits < math.inf and not self._partial and self._spent > _TRIAL
+        needed = self._spent + (self._pending if refusing else 0)
+        return needed >= self._limit or len(self._heap) > self._room
 
     def _visit(
         self, path: Path, slots: int, total: int, bits: float, complete: bool
     ) -> Iterator[tuple[Any, float]]:
         """Follow `path`, whose probability is slots / total, to a value or the next choice."""
-        self._spent += 1
+        self._spent += 1 + total.bit_length() // 64
         ahead = iter(path)
 
         def choose(choice: Any) -> Any:
@@ -142,9 +147,9 @@ class Search:
                 self._mass["wasted"][total] += slots
 
     def _branch(self, path: Path, choice: Any, above: int, total: int) -> None:
-        total = int(total * choice.total)
+        total, work = int(total * choice.total), choice.total.bit_length() // 2
         for each, many, options in choice.tiers():
-            self._spent += 1
+            self._spent += 1 + total.bit_length() // 64  # an exact mass takes memory by the word
             if not (slots := int(above * each)) or not many:
                 continue
             bits = math.log2(total) - math.log2(slots)
@@ -153,8 +158,8 @@ class Search:
             elif bits > self._max_bits + 1e-9:
                 self._skip(slots * many, total, bits)
             else:
-                self._pending += many * (len(path) + 2)
-                tier = _Tier(path, choice, iter(options), many, slots, total)
+                tier = _Tier(path, choice, iter(options), many, slots, total, work)
+                self._pending += many * (work + len(path) + 2)
                 heapq.heappush(self._heap, (bits, next(self._order), tier))
 
     def _skip(self, slots: int, total: int, bits: float) -> None:
@@ -169,3 +174,8 @@ class Search:
         except ValueError:
             return False
         return spelling == [start for _, start in path]
+
+
+def _sum(numerators: Counter[int]) -> Fraction:
+    total = sum((gmpy2.mpq(n, d) for d, n in numerators.items()), gmpy2.mpq())
+    return Fraction(int(total.numerator), int(total.denominator))

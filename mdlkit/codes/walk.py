@@ -48,8 +48,10 @@ def take_apart(
             raise ValueError(f"{_at(frame, part, code)}{error}") from None
         if code._rounds:
             rounded.update(zip(np.ravel(value).tolist(), np.ravel(reply).tolist(), strict=True))
-        if code._is_choice or (shortcut and getattr(code, shortcut)):
+        if code._is_choice or (shortcut and getattr(code, shortcut, False)):
             yield code, reply, part, frame
+            if frame is None:  # `_member` has said all there is to say
+                return rounded
         else:
             room -= 1
             frame, reply = (code._steps(), reply, code, part, frame), None
@@ -100,7 +102,7 @@ def take_apart(
             limit = 32 * count_parts(x)
             left, room = left + limit, room + limit // 8
 
-    if part is not None and (found := difference(x, reply, rounded)):
+    if found := difference(x, reply, rounded):
         raise ValueError(found)
     return rounded
 

@@ -4,19 +4,23 @@ A tree is a `Split` or a leaf, and a leaf is a class from ``range(n_classes)``.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._support.checks import whole
+from .._support.checks import show, whole
 from ..codes.choices import flag, one_of
-from ..codes.code import Code, Steps
-from ..codes.enumerative import log_binomial, subset
+from ..codes.code import Code, Part, Steps
+from ..codes.counting import log_binomial
+from ..codes.enumerative import subset
 from ..codes.integers import elias_omega
-from ..codes.language import language, named, reject
+from ..codes.language import itself, language, named, reject
 from ..codes.numbers import from_zero
 
 #: How many values each attribute has: by name, or in a sequence for attributes 0, 1, ...
@@ -29,6 +33,10 @@ class Split:
 
     attribute: Hashable
     children: tuple[Any, ...]
+
+
+_IS_SPLIT = named("split?", lambda node: isinstance(node, Split))
+_LEAF = named("leaf", itself)
 
 
 @language
@@ -85,8 +93,11 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
     """The steps of `decision_tree`; `leaf` gives a leaf's code from the untested attributes."""
     arities = by_attribute(arities)
     count = yield elias_omega(), named("nodes", lambda tree: sum(1 for _ in preorder(tree)))
+    if not _can_reach(count, arities.values()):
+        reject("no tree has so many nodes")
     inner = yield from_zero(elias_omega()), named("splits", lambda t: len(_split_positions(t)))
-    if not inner < count <= 1 + inner * max(arities.values(), default=0):
+    least, most = min(arities.values(), default=1), max(arities.values(), default=0)
+    if not inner * least < count <= 1 + inner * most:
         reject("no tree has these numbers of nodes and splits")
     splits = set((yield subset(count, inner), named("shape", _split_positions)))
     is_split = (position in splits for position in range(count))
@@ -97,11 +108,11 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
         if splitting is None or (splitting and not untested):
             reject("the shape does not fit the attributes")
         if not splitting:
-            return (yield leaf(untested), named("leaf", lambda whole: whole))
+            return (yield leaf(untested), _LEAF)
         attribute = yield one_of(untested), "attribute"
         return (yield from _split(attribute, arities[attribute], untested, node))
 
-    tree = yield node(tuple(arities)), named("root", lambda whole: whole)
+    tree = yield node(tuple(arities)), named("root", itself)
     if next(is_split, None) is not None:
         reject("the tree ends before its shape does")
     return tree
@@ -110,11 +121,12 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
 def flagged_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any]]) -> Steps[Any]:
     """The steps of `additive_tree`, with `leaf` as for `enumerated_tree`."""
     arities = by_attribute(arities)
+    names = one_of(arities) if arities else None
 
     def steps(untested: tuple[Any, ...]) -> Steps[Any]:
-        if not (arities and (yield flag(), named("split?", lambda t: isinstance(t, Split)))):
-            return (yield leaf(untested), named("leaf", lambda whole: whole))
-        attribute = yield one_of(arities), "attribute"
+        if names is None or not (yield flag(), _IS_SPLIT):
+            return (yield leaf(untested), _LEAF)
+        attribute = yield names, "attribute"
         return (yield from _split(attribute, arities[attribute], untested, node))
 
     node = language(steps)
@@ -126,8 +138,13 @@ def _split(
 ) -> Steps[Split]:
     subtree, children = node(tuple(a for a in untested if a != attribute)), []
     for i in range(arity):
-        children.append((yield subtree, named(f"children[{i}]", lambda t: t.children[i])))  # noqa: B023
+        children.append((yield subtree, _child(i)))
     return Split(attribute, tuple(children))
+
+
+@lru_cache(maxsize=1024)
+def _child(i: int) -> Part:
+    return named(f"children[{i}]", lambda split: split.children[i])
 
 
 def preorder(tree: Any) -> Iterator[Any]:
@@ -148,7 +165,16 @@ def find_leaf(tree: Any, row: Any) -> Any:
 
 def by_attribute(arities: Arities) -> Mapping[Any, int]:
     """Arities as a mapping."""
-    return arities if isinstance(arities, Mapping) else dict(enumerate(arities))
+    if not isinstance(arities, Iterable):
+        raise TypeError(f"arities must give each attribute's number of values, not {show(arities)}")
+    pairs = arities.items() if hasattr(arities, "items") else enumerate(arities)
+    return {name: whole(arity, "each arity", 1) for name, arity in pairs}
+
+
+def _can_reach(count: int, arities: Iterable[int]) -> bool:
+    """Whether the largest tree, which tests the widest attributes first, has `count` nodes."""
+    levels = accumulate(sorted(arities, reverse=True), mul, initial=1)
+    return any(nodes >= count for nodes in accumulate(levels))
 
 
 def _split_positions(tree: Any) -> list[int]:

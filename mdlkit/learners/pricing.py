@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias, TypeVar
@@ -56,7 +57,7 @@ def model_codelength(model: Any, X: Any, y: Any = None, *, precision: float | No
         if is_regressor(model) and precision is None:
             raise ValueError("a regressor needs precision=, the step to which targets are rounded")
     rows, own = count_rows(X, "X"), y is None
-    if own and np.size(y := model.predict(X)) > rows:
+    if own and np.size(y := model.predict(deepcopy(X))) > rows:
         raise no_code("a model with several targets")
     if precision is not None:
         target: Target = as_amounts(y, precision, rows)
@@ -172,7 +173,8 @@ def _describe_ours(model: Any, X: Any, target: Labels) -> Description:
 
 
 def _describe_stated(model: Any, X: Any, target: Target) -> Description:
-    code, predictions = _Stated(type(model).__name__), target.encode(model.predict(X))
+    code = _Stated(type(model).__name__)
+    predictions = target.encode(model.predict(deepcopy(X)))  # a model may write to its input
     return Description(
         code, lambda: model, lambda _: predictions, (_stated_bits(model), predictions)
     )

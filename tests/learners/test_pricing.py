@@ -32,7 +32,15 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from mdlkit import ID3, Description, Discretizer, model_codelength, one_of, register_model
+from mdlkit import (
+    ID3,
+    Description,
+    Discretizer,
+    elias_omega,
+    model_codelength,
+    one_of,
+    register_model,
+)
 from mdlkit._support.targets import as_amounts, as_labels
 from mdlkit.codes.labels import error_list_bits
 from mdlkit.learners.pricing import check_describable, describe
@@ -199,7 +207,8 @@ def test_steps_inside_a_column_transformer_pay_too():
     )
     model = make_pipeline(columns, tree()).fit(frame, Y)
     final = model_codelength(model[-1], model[0].transform(frame))
-    assert model_codelength(model, frame) == pytest.approx(final + 3)
+    bins = len(model[0].named_transformers_["discretizer"].bin_edges_[0]) - 1
+    assert model_codelength(model, frame) == pytest.approx(final + elias_omega().codelength(bins))
 
 
 class Doubler(TransformerMixin, BaseEstimator):
@@ -225,6 +234,25 @@ def test_a_step_of_ones_own_is_free_only_if_x_alone_rebuilds_it():
     )
     with pytest.raises(TypeError, match=r"Leak.*may have learned from the labels"):
         model_codelength(make_pipeline(Leak(), tree()).fit(X, Y), X)
+
+
+class Centred(Doubler):
+    label_free = True
+
+    def fit(self, X, y=None):
+        self.mean_ = X.mean(axis=0)
+        return self
+
+    def transform(self, X):
+        X -= self.mean_
+        return X
+
+
+def test_a_step_may_declare_itself_free_and_cannot_write_to_x():
+    rows, model = X.copy(), make_pipeline(Centred(), tree()).fit(X[:50].copy(), Y[:50])
+    bits = model_codelength(model, rows)
+    np.testing.assert_array_equal(rows, X)
+    assert bits == model_codelength(model[-1], X - model[0].mean_)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """Pipelines: what their steps learned from the labels, and then the final model.
 
 A step that never reads the labels is free: it is a function of X, the seed and the choice of
-training rows, so a receiver can fit it too.
+training rows, so a receiver can fit it too. A step says so with ``label_free = True``.
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -17,9 +18,9 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
 
 from ..._support.targets import Target
-from ...codes.choices import one_of
 from ...codes.code import Code
 from ...codes.combinators import record, repeat
+from ...codes.integers import elias_omega
 from ..description import Description, some_of
 from ..discretizer import Discretizer
 from ..pricing import describe, no_code
@@ -43,7 +44,7 @@ def describe_pipeline(model: Pipeline, X: Any, target: Target) -> Description:
     for name, step in model.steps[:-1]:
         if step is None or step == "passthrough":
             continue
-        before, X = X, step.transform(X)
+        before, X = X, step.transform(deepcopy(X))  # a step may write to its input
         parts = list(_parts(step, fitted=True))
         if not all(map(_is_known, parts)):
             _check_label_free(step, before, X)
@@ -105,7 +106,7 @@ def _learned(part: Any) -> tuple[Code[Any], Any] | None:
     """What a fitted transformer took from the labels, with its code."""
     if isinstance(part, Discretizer):  # its ranges and categories come from X alone
         bins = [len(edges) - 1 for edges in part.bin_edges_ if edges is not None]
-        return repeat(one_of(range(1, part.max_bins + 1)), len(bins)), bins
+        return repeat(elias_omega(), len(bins)), bins
     if isinstance(part, SelectorMixin) and not isinstance(part, VarianceThreshold):
         return some_of(len(kept := part.get_support())), np.flatnonzero(kept)
     return None
@@ -118,7 +119,7 @@ def _check_label_free(step: Any, X: Any, output: Any) -> None:
         "same output, so it may have learned from the labels"
     )
     try:
-        again = clone(step).fit(X, None).transform(X)
+        again = clone(step).fit(deepcopy(X), None).transform(deepcopy(X))
         np.testing.assert_equal(*(_comparable(Z) for Z in (again, output)))
     except Exception as error:  # whatever a stranger's transformer raises without its labels
         raise refusal from error
