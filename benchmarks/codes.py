@@ -7,7 +7,6 @@ beforehand, except for rows. A speed-up is over the fastest peer for that direct
 """
 
 import argparse
-import math
 import os
 import sys
 import tempfile
@@ -137,19 +136,19 @@ def measure(x, encode, decode, seconds):
 
 def compare(name, x, code, peers, seconds):
     ours = []
-    for os.environ["NUMBA_NUM_THREADS"] in (str(CORES), "1"):
+    for os.environ["NUMBA_NUM_THREADS"] in ("1", str(CORES)):
         ours.append(measure(x, lambda: code().encode(x), lambda m: code().decode(m), seconds))
     theirs = {peer: times for peer in peers if (times := measure(x, *peers[peer], seconds))}
     cells = [name, f"{len(x):,}", f"{len(code().encode(x)) - code().codelength(x):,.0f}"]
     cells[-1] += f" of {code().codelength(x):,.0f}"
     for direction in (0, 1):
         if not theirs:
-            cells += [duration(ours[0][direction]), "no peer round-trips"]
+            cells += [duration(ours[1][direction]), "no peer round-trips"]
             continue
         time, peer = min((times[direction], peer) for peer, times in theirs.items())
-        every, one = (f"{time / times[direction]:.1f}x" for times in ours)
+        one, every = (f"{time / times[direction]:.1f}x" for times in ours)
         speedup = f"**{every}** ({one})" if len(x) >= 2**16 else f"**{every}**"
-        cells += [duration(ours[0][direction]), f"{speedup} {peer}"]
+        cells += [duration(ours[1][direction]), f"{speedup} {peer}"]
     return cells
 
 
@@ -241,12 +240,13 @@ def start():
     trip = "c = m.repeat(m.{}, 1000); c.decode(c.encode([1] * 1000))".format
     for name, statement in {
         "one codeword": "m.elias_omega().encode(12)",
-        "any codelength": "m.repeat(m.categorical([1, 2]), 1000).codelength([1] * 1000)",
+        "a codelength": "m.repeat(m.categorical([1, 2]), 1000).codelength([1] * 1000)",
         "a block of integers, both ways": trip("elias_omega()"),
         "an arithmetic block, both ways": trip("categorical([1, 2, 3])"),
     }.items():
-        with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-            command = [sys.executable, "-c", f"import mdlkit as m; {statement}"]
+        with tempfile.TemporaryDirectory() as cache:
+            command = ["env", f"NUMBA_CACHE_DIR={cache}", sys.executable, "-c"]
+            command.append(f"import mdlkit as m; {statement}")
             yield name, *(duration(run_process(command)[0]) for _ in range(2))
 
 
@@ -262,7 +262,7 @@ def main():
     for job in options.jobs:
         print(f"## {job}\n")
         if job in beside_peers:
-            cases = (case for n in options.sizes for case in beside_peers[job](math.floor(n)))
+            cases = (case for n in options.sizes for case in beside_peers[job](int(n)))
             header = "data", "values", "bits over ideal", "encode", "speed-up", "decode", "speed-up"
             print_table(header, (compare(*case, seconds) for case in cases))
         elif job == "ranks":

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from .._support.checks import Array, show
-from .blocks import Repeated, Translated, as_integers, check_count, integer_array, refuse
+from .blocks import Repeated, Translated, as_integers, check_count, clipped, integer_array, refuse
 from .choices import as_integer
 from .code import Choice, Code
 
@@ -64,8 +64,9 @@ class Alphabet:
                 raise ValueError(f"the values are not all symbols: {error}") from None
         values, below = as_integers(x, n), self.symbols[0] - 1
         if not np.can_cast(values.dtype, np.int64):
-            values = np.where(abs(values) >> 62, 2**62, values).astype(np.int64)
-        return self._by_offset.take(np.subtract(values, below, dtype=np.int64), mode="clip")
+            values = clipped(values)
+        offsets: Array = np.subtract(values, below, dtype=np.int64)
+        return self._by_offset.take(offsets, mode="clip")
 
     def shown(self, entries: Any) -> str:
         """The argument that `of` would take apart into this alphabet and those entries."""
@@ -86,7 +87,7 @@ class Alphabet:
 
     @cached_property
     def _by_offset(self) -> Array | None:
-        """For small integers, the position of each from one below the least to one above the most."""
+        """For small integers, each one's position, from below the least to above the most."""
         if self.array.dtype.hasobject or max(-self.symbols[0], self.symbols[-1]) > 2**20:
             return None
         table = np.full(self.symbols[-1] - self.symbols[0] + 3, -1, np.int32)

@@ -1,7 +1,7 @@
 """Codes for arrays: ordinary languages while short, and blocks of compiled bits when long."""
 
 import operator
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -28,7 +28,7 @@ def kernels(name: str) -> Any:
     return import_module(f"{__package__}.kernels.{name}")
 
 
-def as_bytes(bits: bitarray) -> Array:
+def as_bytes(bits: Any) -> Array:
     """The bytes under some bits, read-only so that kernels compile once."""
     return np.frombuffer(bits if bits.readonly else memoryview(bits).toreadonly(), np.uint8)
 
@@ -37,10 +37,10 @@ def check_count(x: Any, n: int) -> None:
     """Refuse anything but a sequence of `n` values."""
     if type(x) in (list, tuple) and len(x) == n:
         return
-    if not isinstance(x, Sized) or isinstance(x, set | frozenset | Mapping):
+    if not hasattr(x, "__len__") or isinstance(x, set | frozenset | Mapping):
         raise ValueError(f"expected a sequence of {show(n)} values, not {show(x)}")
     if getattr(x, "ndim", 1) != 1:
-        raise ValueError(f"expected {show(n)} values in one dimension, not shape {np.shape(x)}")  # type: ignore[arg-type]
+        raise ValueError(f"expected {show(n)} values in one dimension, not shape {np.shape(x)}")
     if len(x) != n:
         raise ValueError(f"expected {show(n)} values, not {len(x):,}")
     if hasattr(x, "recordmask") and np.any(x.recordmask):
@@ -54,10 +54,8 @@ def as_integers(x: Any, n: int) -> Array:
     check_count(x, n)
     if isinstance(x, bytes | bytearray | bitarray):
         return np.frombuffer(x.unpack() if isinstance(x, bitarray) else x, np.uint8)
-    if hasattr(x, "dtype"):
-        if (x := np.asarray(x)).dtype.kind in "iub":
-            kind = "i" if x.dtype.kind == "i" else "u"
-            return np.ascontiguousarray(x, f"{kind}{x.dtype.itemsize}")
+    if hasattr(x, "dtype") and (x := np.asarray(x)).dtype.kind in "iub":
+        return np.ascontiguousarray(x, f"{x.dtype.kind.replace('b', 'u')}{x.dtype.itemsize}")
     return integer_array(as_integer_list(x, n))
 
 
@@ -83,6 +81,11 @@ def widened(values: Array) -> Array:
     """Integers in a type that can double them: int64, or else Python ints."""
     large = len(values) and max(-int(values.min()), int(values.max())) >> 61
     return values.astype(object if large else np.int64, copy=False)
+
+
+def clipped(values: Array) -> Array:
+    """Integers as int64, with 2**62 in place of any that are larger, of either sign."""
+    return np.where(np.abs(values) >> 62, 2**62, values).astype(np.int64)
 
 
 def narrowed(values: Array) -> Array:

@@ -94,6 +94,6 @@ def _log_kt(counts: Array) -> Array:
         table[values] = 1
         occurring = np.flatnonzero(table)
         table[occurring] = [log_rising(a, d) for d in occurring.tolist()]
-        return table[values]  # type: ignore[no-any-return]
+        return table[values]
 
     return rising(0.5, counts).sum(axis=1) - rising(1, counts.sum(axis=1))  # type: ignore[no-any-return]

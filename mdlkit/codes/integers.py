@@ -135,7 +135,7 @@ class _Integer(Code[int]):
         """`_length` of each of some int64. Here it depends on the number of digits alone."""
         # Without its second digit, no number rounds up to a power of two as a float.
         digits = np.frexp(values & ~(values >> 1))[1]
-        return np.array([0, *(self._length(1 << i) for i in range(63))], np.uint8)[digits]  # type: ignore[no-any-return]
+        return np.array([0, *(self._length(1 << i) for i in range(63))], np.uint8)[digits]
 
     def _member(self, x: Any) -> int:
         if (n := as_integer(x)) < self._first:

@@ -82,7 +82,7 @@ class ErrorList(Code[tuple[int, ...]]):
         errors = self._member(x)
         m = len(rows := np.flatnonzero(errors))
         fewer = sum(count for _, count in zip(range(m), self._counts(), strict=False))
-        digits = [subset(self.n, m).rank(rows), *(errors[rows] - 1).tolist()]
+        digits = [subset(self.n, m).rank(tuple(rows.tolist())), *(errors[rows] - 1).tolist()]
         return int(fewer) + from_digits(digits, self._radices(m))
 
     def unrank(self, rank: int) -> tuple[int, ...]:

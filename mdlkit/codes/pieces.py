@@ -39,10 +39,10 @@ class Run(Code[int]):
         return x
 
     def _steps(self) -> Steps[int]:
-        run = 0
+        run: int = 0
         while True:
             most = min(run + 4, 4096)
-            more = yield _Stretch(self.bit, most), lambda x: min(x - run, most)  # noqa: B023
+            more: int = yield _Stretch(self.bit, most), lambda x: min(x - run, most)  # noqa: B023
             run += more
             if more < most:
                 return run

@@ -238,4 +238,4 @@ def _limited_lengths(rising: list[int], most: int) -> list[int]:
     for is_pair in reversed(levels):
         lengths[: is_pair.count(0, 0, taken)] += 1
         taken = 2 * is_pair.count(1, 0, taken)
-    return lengths.tolist()  # type: ignore[no-any-return]
+    return lengths.tolist()

@@ -75,7 +75,7 @@ def _converges(nats: Any) -> bool | None:
     """Compare with Bertrand's series, the sums of 1 / (n log n log log n ...)."""
     # Rounding a summand changes each term by a bounded factor, which convergence ignores.
     summands = (summand.as_independent(_N, as_Add=False) for summand in sympy.Add.make_args(nats))
-    smooth = sum(c * (x.args[0] if x.func in (floor, ceiling) else x) for c, x in summands)
+    smooth: Any = sum(c * (x.args[0] if x.func in (floor, ceiling) else x) for c, x in summands)
     if smooth.has(floor, ceiling):
         return None
     excess, scale = smooth.subs(_N, _X), log(_X)

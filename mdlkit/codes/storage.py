@@ -27,7 +27,7 @@ def from_bytes(data: bytes | bytearray | memoryview) -> frozenbitarray:
     """
     bits = bitarray(endian="big")
     try:
-        bits.frombytes(data)
+        bits.frombytes(data)  # type: ignore[arg-type]
     except TypeError:
         raise TypeError(f"data must be bytes, not {show(data)}") from None
     if not bits[-8:].any():

@@ -77,12 +77,12 @@ def as_weights(given: Any, name: str, ndim: int) -> Array:
 
 def row_sums(rows: Array) -> Array:
     """Quicker than `sum` for short rows, but the last digits depend on the machine."""
-    return rows @ np.ones(rows.shape[1])  # type: ignore[no-any-return]
+    return rows @ np.ones(rows.shape[1])
 
 
 def _is_moderate(rows: Array) -> bool:
     """Whether these are weights, and their sums are far from overflow and underflow."""
-    if not rows.size or not (0 <= (least := rows.min()) and rows.max() < 2.0**500):
+    if not rows.size or not ((least := rows.min()) >= 0 and rows.max() < 2.0**500):
         return False
     return bool(least > 2.0**-500 or row_sums(rows).min() > 2.0**-500)
 

@@ -8,7 +8,7 @@ import numpy as np
 from bitarray import bitarray
 
 from .._support.checks import Array
-from .blocks import Repeated, as_bytes, as_integers, kernels, refuse
+from .blocks import Repeated, as_bytes, as_integers, clipped, kernels, refuse
 from .coder import CUT_SHORT
 from .errors import DecodeError
 
@@ -56,7 +56,7 @@ class Words(Repeated):
     def _pack(self, x: Any) -> bitarray:
         values = machine = as_integers(x, self.n)
         if values.dtype.hasobject:
-            machine = np.where(abs(values) >> 62, -1, values).astype(np.int64)
+            machine = clipped(values)
         kind, m, table = self.code._tables.writing
         write = kernels("words").write
         out = np.empty(min(16 * self.n, _BUFFER), np.uint8)

@@ -16,6 +16,7 @@ from ..._support.jit import F, kernel
 #: numba turns a sum of signed and unsigned into a float, so constants are cast. An unsigned
 #: index also spares the test for a negative one.
 U: Any = np.uint64
+S: Any = np.int64
 
 
 def inlined(function: F) -> F:

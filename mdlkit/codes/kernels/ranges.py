@@ -15,7 +15,7 @@ from ..._support.checks import Array
 from ..._support.jit import kernel
 from .. import context_model, tally
 from ..lanes import FULL, REFUSED
-from .machine import U, high_product, inlined, leading_zeros, peek, peek_word
+from .machine import S, U, high_product, inlined, leading_zeros, peek, peek_word
 
 #: The spare slots after each symbol. They absorb rounding, and hold a symbol that is rarer.
 _SPARE = 2**20
@@ -83,7 +83,7 @@ def _finish_writing(digits: Array, position: int) -> int:
     if _is_full(digits, position):
         return FULL
     _add(digits, position, _WHOLE >> U(2))
-    count, carry = np.int64(position >> U(5)) + 2, U(0)
+    count, carry = S(position >> U(5)) + 2, U(0)
     for i in range(count - 1, -1, -1):
         carry += digits[U(i)]
         digits[U(i)], carry = carry & _DIGIT, carry >> U(32)
@@ -92,7 +92,7 @@ def _finish_writing(digits: Array, position: int) -> int:
         digit = digits[U(i)]
         for j in range(4):
             data[U(4 * i) + U(j)] = digit >> U(24 - 8 * j)
-    return np.int64(position - _BEGIN) + 2  # type: ignore[return-value]
+    return S(position - _BEGIN) + 2  # type: ignore[no-any-return]
 
 
 @inlined
@@ -101,7 +101,7 @@ def _finish_reading(data: Array, position: int, offset: int) -> int:
     following = peek_word(data, position) & _WHOLE >> U(2)
     if offset < following or (offset - following) >> U(62):
         return REFUSED
-    return np.int64(position) + 2  # type: ignore[return-value]
+    return S(position) + 2  # type: ignore[no-any-return]
 
 
 # Weights in floating point become slots by operations that every machine rounds alike.
@@ -119,17 +119,17 @@ def _accumulate(rows: Array, i: int, sums: Array) -> float:
 
 @inlined
 def _start(before: float, scale: float, x: int) -> Any:
-    return np.int64(before * scale) + np.int64(x) * _SPARE
+    return S(before * scale) + S(x) * _SPARE
 
 
 @inlined
 def _size(weight: float, scale: float) -> Any:
     """A symbol's slots, and how often its interval is then halved."""
     if weight * scale >= _SPARE or weight == 0:
-        return np.int64(weight * scale), 0
+        return S(weight * scale), 0
     fraction, exponent = math.frexp(weight)
     fraction, more = math.frexp(fraction * scale)
-    return np.int64(fraction * _SPARE), 20 - exponent - more
+    return S(fraction * _SPARE), 20 - exponent - more
 
 
 @kernel
@@ -147,7 +147,7 @@ def write_static(
 ) -> int:
     """Write symbols below `k` that share one distribution, `group` of them in each step."""
     if group == 1:  # a constant gives this case a loop of its own
-        position = _write_groups(table, k, np.int64(1), pad, symbols, first, stop, digits)
+        position = _write_groups(table, k, S(1), pad, symbols, first, stop, digits)
     else:
         position = _write_groups(table, k, group, pad, symbols, first, stop, digits)
     return position if position < 0 else _finish_writing(digits, U(position))
@@ -173,7 +173,7 @@ def _write_groups(
             return FULL
         position, width = _write(digits, position, width, table[row], table[row + U(1)])
         position += U(table[row + U(2)])
-    return np.int64(position)
+    return S(position)
 
 
 @inlined
@@ -232,7 +232,7 @@ def read_static(
             if group == 1:
                 out[i] = x
             else:
-                for j in range(np.int64(group)):
+                for j in range(S(group)):
                     out[i + U(j)] = members[x, U(j)]
             state[own], state[own + U(1)], state[own + U(2)] = position, offset, width
             i, own = i + stride, own + U(3)
@@ -289,7 +289,7 @@ def write_kt(weights: Array, tree: Array, symbols: Array, digits: Array) -> int:
     for i in range(symbols.size):
         if _is_full(digits, position):
             return FULL
-        x, unit = np.int64(symbols[i]), (2**63 - 1) // (2 * i + weights.size)
+        x, unit = S(symbols[i]), (2**63 - 1) // (2 * i + weights.size)
         start = _count_below(tree, x)
         position, width = _write(digits, position, width, start * unit, weights[x] * unit)
         weights[x] += 2
@@ -304,7 +304,7 @@ def read_kt(weights: Array, tree: Array, data: Array, at: int, out: Array) -> in
     for i in range(out.size):
         total = 2 * i + weights.size
         unit = (2**63 - 1) // total
-        slot = min(np.int64(offset // (_cut(width, unit) + U(1))), total - 1)
+        slot = min(S(offset // (_cut(width, unit) + U(1))), total - 1)
         while slot + 1 < total and _cut(width, (slot + 1) * unit) <= offset:
             slot += 1
         x, start = _locate(tree, slot)

@@ -12,7 +12,7 @@ import numpy as np
 from ..._support.checks import Array
 from ..._support.jit import kernel
 from ..words import LONGEST_IN_TABLE, WINDOW, Kind
-from .machine import U, inlined, leading_zeros, peek, peek_word, store
+from .machine import S, U, inlined, leading_zeros, peek, peek_word, store
 
 LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = map(int, Kind)
 
@@ -57,7 +57,7 @@ def _spell(kind: int, m: int, x: int) -> Any:
             length, x = length + _bit_length(x), _bit_length(x) - U(1)
         return high, low, length
     if kind == FIBONACCI:
-        top = min(np.int64(size) * 3 // 2, _FIBONACCI.size - 1)
+        top = min(S(size) * 3 // 2, _FIBONACCI.size - 1)
         while _FIBONACCI[top] > x:
             top -= 1
         high, low = U(0), U(1)
@@ -130,7 +130,7 @@ def _parse(kind: int, m: int, listed: Array, data: Array, at: int, window: int) 
         if digits > _FIBONACCI.size:
             return nothing
         x = U(0)
-        for place in range(np.int64(digits)):
+        for place in range(S(digits)):
             if place == 64:
                 window = peek_word(data, at + U(64))
             x, window = x + (window >> U(63)) * _FIBONACCI[place], window << U(1)
@@ -171,7 +171,7 @@ def fill_reading(listed: Array, steps: Array, batches: Array) -> None:
     for i in range(listed.shape[1]):
         start, length, value = listed[0, i] >> U(64 - WINDOW), listed[1, i], listed[2, i]
         if length <= WINDOW and value < 2**16:
-            for rest in range(1 << WINDOW - np.int64(length)):
+            for rest in range(1 << WINDOW - S(length)):
                 firsts[start + U(rest)] = value << U(8) | length
     for window in range(firsts.size):
         used = count = batch = U(0)
