@@ -1,4 +1,4 @@
-"""Esposito's study: how well does a concept's complexity predict a learner's error?"""
+"""Esposito's study of how well a concept's complexity predicts a learner's error."""
 
 import copy
 import math
@@ -70,16 +70,21 @@ def complexity_study(
     >>> study.correlations.round(1)
     estimator  neighbors  label-entropy  1-nn
     learner
-    knn              0.8            0.4   0.6
+    knn              0.7            0.3   0.4
     """
     folds, random = whole(folds, "folds", 2), generator(rng)
     seed = draw_seed(random)
     settings = _Settings(_read_learners(learners, seed), _read_estimators(estimators), folds, seed)
     samples = _read_concepts(concepts)
     # Folds are jobs of their own, so that one large table does not leave the other workers idle.
-    jobs = [(sample, part) for sample in samples for part in range(-1, sample.splits(folds))]
+    jobs = [(i, part) for i, one in enumerate(samples) for part in range(-1, one.splits(folds))]
     with Workers(
-        settings, n_jobs=n_jobs, progress=progress, title="study", prefer="processes"
+        (settings, dict(enumerate(samples))),
+        n_jobs=n_jobs,
+        progress=progress,
+        title="Studying",
+        prefer="processes",
+        needs=lambda data, job: (data[0], {job[0]: data[1][job[0]]}),
     ) as workers:
         results = iter(workers.map(_run, jobs))
     estimates, rates = [], []
@@ -119,9 +124,9 @@ class _Sample:
         return min(folds, len(self.labels)) if self.truth is None else 1
 
 
-def _run(settings: _Settings, job: tuple[_Sample, int]) -> list[float]:
+def _run(data: tuple[_Settings, dict[int, _Sample]], job: tuple[int, int]) -> list[float]:
     """Part -1 of a concept is its estimates; any other is each learner's mistakes on a split."""
-    sample, part = job
+    settings, sample, part = data[0], data[1][job[0]], job[1]
     if part >= 0:
         return [_mistakes(name, sample, part, settings) for name in settings.learners]
     table, labels = read_sample(sample.X, sample.labels)

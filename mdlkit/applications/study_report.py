@@ -95,7 +95,7 @@ class Study(Report):
             label = f"{literal(r.learner)} (r = {_figure(r.pearson)})"
             (line,) = ax.plot(ends, r.intercept + r.slope * ends, label=label, path_effects=[halo])
             y, size = self.errors[r.learner], 4 + 20 * crowd
-            ax.scatter(x, y, size, line.get_color(), alpha=0.25 + 0.6 * crowd, linewidths=0)
+            ax.scatter(x, y, size, color=line.get_color(), alpha=0.25 + 0.6 * crowd, linewidths=0)
         unit = f" ({_UNITS[estimator]})" if estimator in _UNITS else ""
         ax.set(xlabel=f"complexity: {literal(estimator)}{unit}", ylabel="error on unseen rows")
         ax.set_ylim(bottom=0)
@@ -143,7 +143,7 @@ class Study(Report):
         elif tested:
             yield "No parabola fits better than the line (at the 5% level, shared by the learners)."
         if self.correlations.isna().any(axis=None):
-            yield "A dash marks a figure that is undefined, as an error or an estimate never varies."
+            yield "A dash marks an undefined figure: an error or an estimate never varies."
 
 
 def _grid(table: pd.DataFrame) -> Grid:

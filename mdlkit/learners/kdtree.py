@@ -218,7 +218,7 @@ def _visit(
     `_BOUND` may count too many. The other actions need a box that is one point; `_LIST` and
     `_REMOVE` put the rows in `found`.
     """
-    total, node = 0, 1
+    total, node = np.int64(0), np.int64(1)  # for plain literals numba compiles each callee twice
     while True:
         if tree.size[node]:
             least, greatest = _span(tree, node, low, high, at)

@@ -179,14 +179,15 @@ def _send(space: RankSpace, labels: Labels, kept: tuple[int, ...], route: _Route
 
 
 def _eliminate(space: RankSpace, labels: Labels) -> Iterable[Message]:
-    """Messages for the first rows, each without the least relevant quarter of the coordinates."""
+    """Messages for the first rows, each without the least relevant coordinates of the last."""
     kept = tuple(range(len(space.caps)))
     while kept:
         part = space.part(kept, FIRST_ROWS)
         route = _Route.of(part)
         yield _send(space, labels, kept, route)
         ranking = np.argsort(-_relevance(part, route, labels), kind="stable")
-        kept = tuple(sorted(kept[i] for i in ranking[: 3 * len(kept) // 4]))
+        count = len(kept) - 1 if len(kept) <= 10 else 3 * len(kept) // 4
+        kept = tuple(sorted(kept[i] for i in ranking[:count]))
 
 
 def _relevance(space: RankSpace, route: _Route, labels: Labels) -> Array:

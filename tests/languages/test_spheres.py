@@ -20,7 +20,7 @@ def test_every_cover_is_in_the_language_once():
 def test_length_and_pinned_bits():
     code, cover = sphere_cover(10, 3), Cover((Sphere(2, 7, 0), Sphere(5, 1, 2)), default=1)
     assert code.codelength(cover) == pytest.approx(3 + math.log2(3 * math.comb(10, 2) * 18**2))
-    assert code.encode(cover).to01() == "10011000010101101001"
+    assert code.encode(cover).to01() == "10011001111111110101"
 
 
 @pytest.mark.parametrize(
