@@ -9,7 +9,8 @@ from joblib import parallel_config
 
 from .extras import require
 
-CONNECT_SECONDS = 10
+#: How long to wait for the scheduler, and then for its first worker.
+CONNECT_SECONDS, WORKER_SECONDS = 10, 30
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def backend(arguments: Namespace) -> Iterator[int | None]:
         stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(client)
         stack.enter_context(
-            parallel_config(backend="dask", client=client, wait_for_workers_timeout=CONNECT_SECONDS)
+            parallel_config(backend="dask", client=client, wait_for_workers_timeout=WORKER_SECONDS)
         )
         try:
             yield None

@@ -21,9 +21,9 @@ print(*(main(line.split()) for line in sys.stdin))
 """
 CASES = {
     "rank rows.csv.gz": "the limit is 500,000,000",
-    "rank line.csv": "line 1 is longer than 10,000,000 characters",
+    "complexity line.csv": "line 1 is longer than 10,000,000 characters",
     "rank line.csv --skip-rows 1-99999999999": "10 million rows",
-    "kraft --lengths 1e400 -1": "at least 0",
+    "study --concepts 1000000000": "at most 20,000",
 }
 
 

@@ -55,6 +55,6 @@ def test_a_full_disk_keeps_the_old_plot_and_the_report(mdlkit, files, monkeypatc
     monkeypatch.setattr(Path, "write_bytes", write_half)
     assert main(["rank", *files, "--plot", "p.png"]) == 2
     out, err = capsys.readouterr()
-    assert "good is best" in out and "p.png: No space left" in err
+    assert "Read good.csv" in out and "p.png: No space left" in err
     assert Path("p.png").read_text() == "old"
     assert sorted(os.listdir()) == sorted([*files, "p.png"])

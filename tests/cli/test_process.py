@@ -14,11 +14,16 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
 
 @pytest.mark.parametrize(
-    ("arguments", "allowed"), [("--help", set()), ("kraft --lengths 1 2", {"numpy"})]
+    ("arguments", "allowed"),
+    [
+        ("--help", set()),
+        ("kraft --lengths 1 2", {"numpy"}),
+        ("complexity absent.csv", {"numpy", "pandas", "numba", "scipy"}),
+    ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(arguments, allowed):
     command = [sys.executable, "-X", "importtime", "-m", "mdlkit", *arguments.split()]
-    done = subprocess.run(command, check=True, **PIPES)
+    done = subprocess.run(command, **PIPES)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert loaded & {"numpy", "pandas", "numba", "sklearn", "scipy", "sympy"} == allowed
 

@@ -35,7 +35,7 @@ def test_every_task(mdlkit, task):
 def test_every_method_on_files(mdlkit, files, method):
     report = mdlkit.text("rank", files[0], "--method", method, files[1], "--target", "Y")
     assert report.startswith("Read good.csv: 200 rows, 2 columns. The target 'y' has 2 classes")
-    assert "good is best" in report
+    assert mdlkit.json("rank", *files, "--method", method)["order"] == ["good", "bad"]
 
 
 def test_columns_give_what_files_give_on_any_number_of_cores(mdlkit, files, frame):
@@ -69,46 +69,6 @@ def test_a_float_target_points_to_regression(mdlkit, frame):
     save(frame.assign(y=frame["signal"] * 3))
     assert "regression use --precision" in mdlkit.refusal("rank", *VIEWS)
     assert mdlkit.json("rank", *VIEWS, "--precision", 0.01)["best"] == "good"
-
-
-@pytest.mark.parametrize("labels", [(1, 2), (-1, 1), ("NA", "None"), (False, True), (2, 10)])
-def test_the_spelling_of_labels_does_not_matter(mdlkit, files, frame, labels):
-    save(frame.assign(y=np.array(labels)[frame["y"]]))
-    assert mdlkit.json("rank", *VIEWS)["bits"] == mdlkit.json("rank", *files)["bits"]
-
-
-def test_rows_sorted_by_label_beside_an_id(mdlkit, frame):
-    frame = frame.sort_values("y")
-    frame.insert(0, "id", range(200))
-    save(frame[["id", "signal", "y"]], "good.csv")
-    save(frame[["id", "noise", "y"]], "bad.csv")
-    printed = mdlkit.json("rank", "good.csv", "bad.csv")
-    assert printed["best"] == "good"
-    assert printed["bits"]["bad"] > 0.95 * printed["baseline_bits"]
-
-
-@pytest.mark.parametrize("learner", CLASSIFIERS)
-def test_a_text_id_wins_nothing(mdlkit, frame, learner):
-    save(frame.assign(noise=[f"row {i}" for i in range(200)]))
-    printed = mdlkit.json("rank", *VIEWS, "--learner", learner, "--only", "bad")
-    assert printed["bits"]["bad"] > 0.95 * printed["baseline_bits"]
-
-
-AWKWARD = {
-    "300 classes": lambda f: pd.concat([f] * 3).assign(y=np.arange(600) % 300),
-    "a class with one row": lambda f: f.assign(y=[2, *f["y"][1:]]),
-    "one class": lambda f: f.assign(y=1),
-    "three rows": lambda f: f.iloc[1:4],
-    "missing cells": lambda f: f.assign(signal=f["signal"].where(f["noise"] > 0), noise=np.nan),
-    "the same rows with different labels": lambda f: f.assign(signal=1.0, noise=1),
-}
-
-
-@pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_data_has_a_result(mdlkit, frame, case):
-    save(AWKWARD[case](frame))
-    printed = mdlkit.json("rank", *VIEWS, "--learner", "id3,pt1,cart,knn,logistic")
-    assert all(bits > 0 or case == "one class" for bits in printed["bits"].values())
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,30 @@
 """The same results on one core, on threads, on processes and on a real cluster."""
 
+import contextlib
 import io
 import operator
 import os
 import signal
 import sys
+import threading
 import time
 
 import numpy as np
 import pytest
 from joblib import parallel_config
+from sklearn.tree import DecisionTreeClassifier
 
+from mdlkit import complexity_study, rank_representations, tasks
 from mdlkit._support import parallel
 from mdlkit._support.parallel import Workers
+from mdlkit.cli.main import main
+
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard": False},
+    "silence_logs": 50,
+}
 
 
 def workers(data, n_jobs=None, progress=False, **options):
@@ -26,6 +38,12 @@ def test_results_come_in_order(n_jobs, prefer):
         assert pool.map(operator.add, []) == []
         with pytest.raises(ZeroDivisionError):
             pool.map(operator.truediv, [1, 0, 2])
+
+
+def test_a_process_is_sent_only_what_its_job_needs():
+    data = {0: "a", 1: "b", "unpicklable": threading.Lock()}
+    with workers(data, 2, prefer="processes", needs=lambda data, job: {job: data[job]}) as pool:
+        assert pool.map(operator.getitem, [1, 0]) == ["b", "a"]
 
 
 @pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
@@ -61,14 +79,24 @@ def test_progress_shows_where_someone_watches(stream, progress, shown, monkeypat
     assert ("Testing" in sys.stderr.getvalue()) == shown
 
 
+def test_the_clock_runs_during_a_long_job(monkeypatch):
+    monkeypatch.setattr(parallel, "PATIENCE", 0.01)
+    monkeypatch.setattr(sys, "stderr", Terminal())
+
+    def wait_to_be_seen(data, job):
+        return any(time.sleep(0.05) or "0/1" in sys.stderr.getvalue() for _ in range(1000))
+
+    with workers(None, progress=None) as pool:
+        assert pool.map(wait_to_be_seen, [0]) == [True]
+
+
 @pytest.fixture(scope="module")
 def cluster():
     """The client of two workers on loopback. A worker that dies is started again."""
     from distributed import Client, LocalCluster
 
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local,
         Client(local) as client,
     ):
         yield client
@@ -104,39 +132,93 @@ def test_an_error_comes_back_and_the_data_leaves_the_cluster(cluster):
     assert not [name for names in plugins.values() for name in names if "mdlkit" in name]
 
 
-def test_the_command_line_takes_a_scheduler(cluster, capsys):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rank tic6",
+        "rank tic6 --method acr",
+        "rank tic6 --method cv --learner cart",
+        "study --concepts 4 --learner cart --method gzip",
+    ],
+)
+def test_the_command_line_takes_a_scheduler(cluster, capsys, command):
     from distributed import get_task_stream
 
-    from mdlkit.cli.main import main
-
-    assert main(["rank", "two-clumps", "--json", "--jobs", "1"]) == 0
+    assert main([*command.split(), "--json", "--jobs", "1"]) == 0
     alone = capsys.readouterr().out
-    with get_task_stream(cluster) as tasks:
-        assert main(["rank", "two-clumps", "--json", "--scheduler", cluster.scheduler.address]) == 0
+    with get_task_stream(cluster) as stream:
+        assert main([*command.split(), "--json", "--scheduler", cluster.scheduler.address]) == 0
     assert capsys.readouterr().out == alone
-    assert tasks.data
+    assert stream.data
 
 
-def test_a_ranking_survives_the_death_of_a_worker(cluster, tmp_path):
-    from sklearn.tree import DecisionTreeClassifier
+def test_a_cluster_without_workers_gives_one_line(capsys, monkeypatch):
+    from distributed import LocalCluster
 
-    from mdlkit import rank_representations, tasks
+    from mdlkit.cli import backend
 
+    monkeypatch.setattr(backend, "WORKER_SECONDS", 0.1)
+    with LocalCluster(n_workers=0, **LOOPBACK) as empty:
+        assert main(["rank", "tic6", "--scheduler", empty.scheduler_address]) == 2
+        expected = f"mdlkit: error: no worker of the cluster at {empty.scheduler_address} answers"
+    assert capsys.readouterr().err.splitlines() == [expected]
+
+
+def rank(learner):
+    task = tasks.clumps(8)
+    return rank_representations(task.representations, task.y, learner, rng=0).to_dict()
+
+
+def study(learner):
+    concepts = tasks.shape_concepts(6, n_test=100, rng=0)
+    return complexity_study(concepts, [learner], ["gzip"], rng=0).to_dict()
+
+
+@pytest.mark.parametrize("work", [rank, study])
+def test_work_survives_the_death_of_a_worker(cluster, tmp_path, work):
     parent = os.getpid()
 
     class Fatal(DecisionTreeClassifier):
         def fit(self, X, y):
-            if os.getpid() != parent and len(y) == 16:
-                try:
-                    (tmp_path / "killed").touch(exist_ok=False)
-                    os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
-                except FileExistsError:
-                    pass
+            if os.getpid() != parent:
+                # The second fit on one worker, so that it takes a finished result with it.
+                with open(tmp_path / str(os.getpid()), "a") as log:
+                    second = log.write("x") and log.tell() == 2
+                with contextlib.suppress(FileExistsError):
+                    if second:
+                        (tmp_path / "killed").touch(exist_ok=False)
+                        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
             return super().fit(X, y)
 
-    task = tasks.clumps(8)
-    alone = rank_representations(task.representations, task.y, Fatal(), rng=0)
+    alone = work(Fatal())
     with parallel_config(backend="dask"):
-        spread = rank_representations(task.representations, task.y, Fatal(), rng=0)
+        spread = work(Fatal())
     assert (tmp_path / "killed").exists()
-    assert spread.to_dict() == alone.to_dict()
+    assert spread == alone
+
+
+def test_a_study_sends_each_table_to_each_worker_once(cluster, tmp_path):
+    class Rows(list):
+        def __setstate__(self, state):
+            with open(tmp_path / f"{state['name']}-{os.getpid()}", "a") as log:
+                log.write("x")
+
+    concepts = []
+    for name, concept in enumerate(tasks.shape_concepts(3, n_test=1, rng=0)):
+        concepts.append((Rows(concept.X.tolist()), concept.y))
+        concepts[-1][0].name = name
+    with parallel_config(backend="dask"):
+        complexity_study(concepts, ["cart"], ["gzip"], rng=0)
+    assert {log.read_text() for log in tmp_path.iterdir()} == {"x"}
+
+
+def test_a_learners_error_names_the_representation_and_the_sample_size(cluster):
+    class Broken(DecisionTreeClassifier):
+        def fit(self, X, y):
+            if len(y) == 64:
+                raise RuntimeError("out of luck")
+            return super().fit(X, y)
+
+    message = r"representation '(pixel|edge)' with a sample of 64 rows.*out of luck"
+    with pytest.raises(ValueError, match=message), parallel_config(backend="dask"):
+        rank(Broken())
