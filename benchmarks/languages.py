@@ -1,16 +1,18 @@
-"""The cost of a user's language for each choice, as messages grow; and of pricing a model."""
+"""The cost of a user's language for each choice, as messages grow; of a search; and of pricing.
+
+Usage: python benchmarks/languages.py [choices | search | pricing]...
+"""
 
 import random
+import sys
 from dataclasses import dataclass
+from functools import partial
 
-from sklearn.datasets import make_classification
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier
+import numpy as np
 from timing import best_time, duration, print_table, timed
 
-from mdlkit import flag, language, model_codelength, one_of, record, union
+import mdlkit
+from mdlkit import flag, language, one_of, record, union
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,12 @@ def tree(attributes):
     return (yield one_of((0, 1)), lambda leaf: leaf)
 
 
-def balanced(splits, attributes):
-    if not splits:
-        return random.randrange(2)
-    attribute, *rest = random.sample(attributes, len(attributes))
-    return Split(attribute, balanced(splits // 2, rest), balanced((splits - 1) // 2, rest))
+LETTERS = tuple("abcdefghijklmnopqrst")
 
 
-def chain(splits):
-    value = 0
-    for _ in range(splits):
-        value = Split(random.choice("abc"), random.randrange(2), value)
-    return value
+def records():
+    split = record(Split, attribute=one_of(LETTERS), low=records, high=records)
+    return union(one_of((0, 1)), split)
 
 
 @language
@@ -51,48 +47,91 @@ def walk(n):
     return steps
 
 
+def balanced(splits, attributes):
+    if not splits:
+        return random.randrange(2)
+    attribute, *rest = random.sample(attributes, len(attributes))
+    return Split(attribute, balanced(splits // 2, rest), balanced((splits - 1) // 2, rest))
+
+
+def chain(splits):
+    value = 0
+    for _ in range(splits):
+        value = Split(random.choice(LETTERS), random.randrange(2), value)
+    return value
+
+
 def cases(choices):
-    """A name, a code and a value that takes about that many choices."""
-    splits, letters = choices // 4, tuple("abcdefghijklmnopqrst")
-    yield "tree", tree(letters), balanced(splits, letters)
-    node = record(Split, attribute=one_of("abc"), low=lambda: nested, high=lambda: nested)
-    nested = union(one_of((0, 1)), node)
-    yield "union of records, nested", nested, chain(splits)
+    """A name, a code and a value that takes that many choices. A split brings four."""
+    bushy = balanced(choices // 4, LETTERS)
+    yield "tree", tree(LETTERS), bushy
+    yield "union of records", records(), bushy
+    yield "union of records, one long path", records(), chain(choices // 4)
     yield "random walk", walk(choices), walk(choices).sample(0, limit=2 * choices)
 
 
-def per_choice(sizes):
-    for choices in sizes:
-        for name, code, value in cases(choices):
-            bits = code.encode(value) if choices < 10**6 else None
-            row = [name, f"{choices:,}"]
-            for method in (code.codelength, code.encode, code.decode):
-                argument = bits if method == code.decode else value
-                if choices < 10**6:
-                    seconds = best_time(lambda: method(argument), 0.1)  # noqa: B023
+def choices():
+    def rows():
+        for size in (100, 10**4, 10**6):
+            for name, code, value in cases(size):
+                writing, bits = timed(partial(code.encode, value))
+                measuring, reading = partial(code.codelength, value), partial(code.decode, bits)
+                if size < 10**6:
+                    calls = measuring, partial(code.encode, value), reading
+                    times = [best_time(call, 0.1) for call in calls]
                 else:
-                    seconds, bits = timed(lambda: method(argument))  # noqa: B023
-                row.append(f"{1e6 * seconds / choices:.2f}")
-            yield row
+                    times = timed(measuring)[0], writing, timed(reading)[0]
+                yield name, f"{size:,}", *(f"{1e6 * seconds / size:.1f}" for seconds in times)
+
+    print_table(["language", "choices", "codelength, µs a choice", "encode", "decode"], rows())
+
+
+def predict(tree, X):
+    if not isinstance(tree, Split):
+        return tree
+    return np.where(X[:, tree.attribute], predict(tree.high, X), predict(tree.low, X))
+
+
+def search():
+    X, y = np.split(np.random.default_rng(0).integers(0, 2, (1000, 4)), [3], axis=1)
+    code = tree((0, 1, 2))
+    learner = mdlkit.ShortestHypothesis(code, predict, max_bits=30)
+    jobs = {
+        "enumerate()": lambda: list(code.enumerate()),
+        "kraft()": code.kraft,
+        "ShortestHypothesis.fit, 1,000 random labels": lambda: learner.fit(X, y[:, 0]),
+    }
+    rows = ((name, duration(timed(job)[0])) for name, job in jobs.items())
+    print_table(["all 16,430 trees over three attributes", "time"], rows)
 
 
 def pricing():
+    from sklearn.datasets import make_classification
+    from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.tree import DecisionTreeClassifier
+
     X, y = make_classification(10_000, 20, n_informative=8, random_state=0)
-    for learner in (
+
+    def row(learner):
+        fitting, model = timed(partial(learner.fit, X, y))
+        price = partial(mdlkit.model_codelength, model, X, y)
+        seconds = best_time(price, 0.1)
+        return type(model).__name__, f"{price():,.0f}", duration(fitting), duration(seconds)
+
+    learners = (
         DecisionTreeClassifier(random_state=0),
         RandomForestClassifier(20, random_state=0),
         AdaBoostClassifier(n_estimators=20, random_state=0),
         LogisticRegression(),
         KNeighborsClassifier(),
-    ):
-        fitting, model = timed(lambda: learner.fit(X, y))  # noqa: B023
-        seconds = best_time(lambda: model_codelength(model, X, y), 0.1)  # noqa: B023
-        bits = model_codelength(model, X, y)
-        yield type(model).__name__, f"{bits:,.0f}", duration(fitting), duration(seconds)
+    )
+    print_table(["model", "bits", "fit", "model_codelength"], map(row, learners))
 
 
 if __name__ == "__main__":
     random.seed(0)
-    header = ["language", "choices", "codelength, µs a choice", "encode", "decode"]
-    print_table(header, per_choice([100, 10**4, 10**6]))
-    print_table(["model", "bits", "fit", "model_codelength"], pricing())
+    parts = {"choices": choices, "search": search, "pricing": pricing}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -212,7 +212,8 @@ def _check_bulk(code: Code[Any], singles: list[Any]) -> None:
 
 def _blocks(code: Code[Any], x: Any) -> tuple[list[tuple[bool, float]], set[tuple[Any, Any]]]:
     """Whether each block of the message is arithmetic, with its cost; and what was rounded."""
-    blocks, walk = [], take_apart(code, x, "_is_block", None)
+    blocks: list[tuple[bool, float]] = []
+    walk = take_apart(code, x, "_is_block", None)
     while True:
         try:
             leaf, value, _, _ = next(walk)

@@ -37,7 +37,8 @@ def flag(p: float | Fraction = 0.5) -> Choice[bool]:
 def one_of(options: Iterable[T], weights: Iterable[float] | None = None) -> Choice[T]:
     """One of some distinct, hashable options: equally likely, or in proportion to `weights`.
 
-    A `range` of any size costs no memory. Of a mapping, the keys are the options.
+    A `range` of any size costs no memory. Of a mapping, the keys are the options and the values
+    are ignored; `categorical` takes them as weights.
 
     Examples
     --------

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,7 +15,7 @@ from .code import Choice, Code, Steps
 from .errors import LimitError
 from .fields import converters
 from .integers import elias_omega
-from .language import itself, language, named
+from .language import itself, named
 from .numbers import from_zero
 from .walk import check_is_code, code_name, take_apart
 
@@ -76,7 +77,8 @@ def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
         raise TypeError(f"record needs a class, not {show(cls)}")
     fields = [_as_code(code, name) for name, code in codes.items()]
     names = tuple(codes)
-    return _Record(cls, tuple(zip(names, fields, converters(cls, names), strict=True)))
+    hints = converters(cls, names)  # type: ignore[arg-type]
+    return _Record(cls, tuple(zip(names, fields, hints, strict=True)))
 
 
 def union(*codes: Lazy[Any], weights: Iterable[float] | None = None) -> Code[Any]:
@@ -102,14 +104,41 @@ def union(*codes: Lazy[Any], weights: Iterable[float] | None = None) -> Code[Any
 
 def _as_code(code: Any, name: str) -> Code[Any]:
     if callable(code) and not isinstance(code, Code | type):
-        return _later(code)
+        return _Later(code, _MADE.get({}))
     check_is_code(code, name)
     return code  # type: ignore[no-any-return]
 
 
-@language
-def _later(make: Callable[[], Code[T]]) -> Steps[T]:
-    return (yield make(), itself)  # type: ignore[no-any-return]
+#: While a lazy code is being made: the table that the lazy codes inside it share with it.
+_MADE: ContextVar[dict[Any, Code[Any]]] = ContextVar("made")
+#: A table stops growing here, for a recursion that makes a new function at every level.
+_MOST_MADE = 256
+
+
+@dataclass(frozen=True, repr=False)
+class _Later(Code[T]):
+    """The code that `make` gives. A recursion builds it once, and not at every level."""
+
+    make: Callable[[], Code[T]]
+    made: dict[Any, Code[Any]] = field(compare=False)
+
+    def now(self) -> Code[T]:
+        if (code := self.made.get(self.make)) is None:
+            token = _MADE.set(self.made)
+            try:
+                code = self.make()
+            finally:
+                _MADE.reset(token)
+            check_is_code(code, f"what {self!r} returns")
+            if len(self.made) < _MOST_MADE:
+                self.made[self.make] = code
+        return code
+
+    def _steps(self) -> Steps[T]:
+        return (yield self.now(), itself)  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        return getattr(self.make, "__name__", None) or show(self.make)
 
 
 def _items(x: Any) -> Any:
@@ -186,7 +215,7 @@ class _Record(Code[T]):
     def _steps(self) -> Steps[T]:
         values = {}
         for name, code, convert in self.fields:
-            value = yield code, name
+            value = yield code.now() if type(code) is _Later else code, name  # a frame fewer
             values[name] = value if convert is None else convert(value)
         return self.cls(**values)
 

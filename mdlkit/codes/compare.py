@@ -23,7 +23,7 @@ def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = 
         if a is b:
             continue
         kind: Any = type(a)
-        if kind is type(b) and (names := _field_names(kind)) is not None:
+        if (names := _field_names(kind)) is not None and kind is type(b):
             for name in names:
                 if (x := getattr(a, name)) is not (y := getattr(b, name)):
                     stack.append((x, y, (path, name)))
@@ -76,7 +76,8 @@ def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
     if _is_array(a) or _is_array(b):
         if type(a) is type(b) is np.ndarray and a.dtype != object and np.array_equal(a, b):
             return ()
-        return [(None, *(x.tolist() if _is_array(x) else x for x in (a, b)))]
+        a, b = (x.tolist() if _is_array(x) else x for x in (a, b))
+        return [(None, a, b)]
     if isinstance(a, (*_SEQUENCES, str, bytes)) and isinstance(b, _SEQUENCES):
         other_record = type(a) is not type(b) and hasattr(a, "_fields") and hasattr(b, "_fields")
         if len(a) != len(b) or other_record:
@@ -88,7 +89,8 @@ def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
         hashable = all(isinstance(x, Hashable) for x in b)
         return () if hashable and len(a) == len(b) and a == set(b) else None
     kind: Any = type(a)
-    if kind is type(b) and kind is not object and kind.__eq__ is object.__eq__ and not callable(a):
+    by_identity = kind.__eq__ is object.__eq__ and kind is not object and not callable(a)
+    if by_identity and kind is type(b):
         a, b = _attributes(a), _attributes(b)
     if isinstance(a, dict) and isinstance(b, dict):
         return [(key, a[key], b[key]) for key in a] if a.keys() == b.keys() else None

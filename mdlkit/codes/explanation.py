@@ -57,7 +57,7 @@ class Explanation(Report):
         rows = [("  " * item.depth + item.part, item.value, f"{item.bits:,.3f}") for item in shown]
         yield Grid(("part", "value", "bits"), rows, left=2)
         if len(shown) < len(self.parts):
-            yield f"{len(self.parts) - len(shown):,} more parts are in to_frame(). Over all of them:"
+            yield f"{len(self.parts) - len(shown):,} more parts are in to_frame(). In total:"
             largest = list(self.totals.items())[:_PRINTED_TOTALS]
             yield Grid(("part", "bits"), [(name, f"{bits:,.3f}") for name, bits in largest])
 

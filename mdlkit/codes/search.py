@@ -54,14 +54,12 @@ class Search:
     the limit ends the search instead of raising `LimitError`.
     """
 
-    def __init__(
-        self, code: Any, max_bits: float, limit: int | None, partial: bool = False
-    ) -> None:
+    def __init__(self, code: Any, max_bits: Any, limit: int | None, partial: bool = False) -> None:
         if not isinstance(max_bits, Real):
             raise TypeError(f"max_bits must be a number, not {show(max_bits)}")
-        if not max_bits >= 0:
+        if not float(max_bits) >= 0:
             raise ValueError(f"max_bits must be at least 0, not {show(max_bits)}")
-        self._code, self._max_bits, self._partial = code, max_bits, partial
+        self._code, self._max_bits, self._partial = code, float(max_bits), partial
         self._limit = SEARCH_LIMIT if limit is None else whole(limit, "limit")
         self._room = max(MAX_FRONTIER, MAX_FRONTIER * self._limit // SEARCH_LIMIT)
         self._spent = self._pending = 0  # steps taken, and those that the heap still needs

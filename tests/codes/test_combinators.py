@@ -1,7 +1,6 @@
 import math
 import pickle
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import pytest
@@ -31,7 +30,6 @@ class All:
     operands: tuple[object, ...]
 
 
-@cache
 def formula():
     some = list_of(formula, one_of([2, 3]))
     parts = one_of("pq"), record(Not, operand=formula), record(All, operands=some)
@@ -100,6 +98,25 @@ def test_a_union_of_recursive_languages_takes_linear_time():
     for i in range(2000):
         value = ("fg"[i % 2], value)
     assert term.codelength(value) == pytest.approx(2001 * math.log2(3))
+
+
+def test_a_recursion_builds_its_code_once():
+    calls = []
+
+    def negations():
+        calls.append(1)
+        return union(flag(), record(Not, operand=negations))
+
+    assert negations().codelength(Not(Not(Not(Not(True))))) == 6
+    assert len(calls) == 2
+
+
+def test_a_recursion_that_differs_at_each_level():
+    def within(depth):
+        deeper = record(Not, operand=lambda: within(depth - 1))
+        return union(flag(), deeper) if depth else flag()
+
+    assert (within(3).kraft().count, within(3).codelength(Not(Not(Not(True))))) == (8, 4)
 
 
 def test_codes_that_differ_only_below_another_union():

@@ -211,6 +211,30 @@ def test_steps_inside_a_column_transformer_pay_too():
     assert model_codelength(model, frame) == pytest.approx(final + elias_omega().codelength(bins))
 
 
+@pytest.mark.parametrize(
+    "learner",
+    [
+        tree(),
+        AdaBoostClassifier(n_estimators=3, random_state=0),
+        scaled(RidgeClassifier()),
+        KNeighborsClassifier(3),
+        make_pipeline(SelectKBest(k=2), StandardScaler(), tree()),
+        make_pipeline(SelectKBest(k=3), Discretizer(), ID3()),
+        make_pipeline(
+            make_column_transformer((Discretizer(), [1]), (SelectKBest(k=1), [2, 0])), tree()
+        ),
+    ],
+    ids=repr,
+)
+def test_a_receiver_who_never_saw_the_labels_reads_the_model(learner):
+    labels = as_labels(Y)
+    sender = describe(clone(learner).fit(X, Y), X, labels)
+    blank = labels.holding(np.arange(90) % 3)
+    receiver = describe(clone(learner).fit(X, blank.values()), X, blank)
+    sent = receiver.code.decode(sender.code.encode(sender.hypothesis))
+    np.testing.assert_array_equal(receiver.apply(sent), sender.predictions)
+
+
 class Doubler(TransformerMixin, BaseEstimator):
     def fit(self, X, y=None):
         return self

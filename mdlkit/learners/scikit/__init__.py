@@ -66,8 +66,8 @@ DESCRIBERS: tuple[tuple[tuple[type, ...], Describer], ...] = (
 def check_parts(learner: Any) -> None:
     """Refuse a learner of a known class whose settings or parts have no code."""
     if isinstance(learner, Pipeline):
-        for _, step in learner.steps[:-1]:
-            check_step(step)
+        for name, step in learner.steps[:-1]:
+            check_step(name, step)
         check_describable(learner.steps[-1][1])
     elif isinstance(learner, ensemble.AdaBoostClassifier) and learner.estimator is not None:
         check_describable(learner.estimator)

@@ -7,20 +7,23 @@ training rows, so a receiver can fit it too. A step says so with ``label_free = 
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_selection import SelectorMixin, VarianceThreshold
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
 
 from ..._support.targets import Target
-from ...codes.code import Code
+from ...codes.code import Code, Steps
 from ...codes.combinators import record, repeat
+from ...codes.compare import difference
 from ...codes.integers import elias_omega
+from ...codes.language import language, reject
+from ..bins import MAX_BINS
 from ..description import Description, some_of
 from ..discretizer import Discretizer
 from ..pricing import describe, no_code
@@ -39,40 +42,75 @@ _UNSUPERVISED = (
 
 
 def describe_pipeline(model: Pipeline, X: Any, target: Target) -> Description:
-    """The final model is in the code that the receiver builds once it has read the steps."""
-    codes, learned = {}, {}
-    for name, step in model.steps[:-1]:
-        if step is None or step == "passthrough":
-            continue
-        before, X = X, step.transform(deepcopy(X))  # a step may write to its input
-        parts = list(_parts(step, fitted=True))
-        if not all(map(_is_known, parts)):
-            _check_label_free(step, before, X)
-            continue
-        for i, (code, value) in enumerate(filter(None, map(_learned, parts))):
-            codes[f"{name}[{i}]"], learned[f"{name}[{i}]"] = code, value
-    # This X is new at each call. A target of its own lets go of what is worked out from it.
-    final = describe(model.steps[-1][1], X, replace(target))
-    if not codes:
-        return final
-    steps = record(dict, **codes)
+    """What the first step took from the labels, and then the rest, on that step's output."""
+    (name, step), *rest = model.steps
+    if not rest:
+        # This X is new at each call. A target of its own lets go of what is worked out from it.
+        return describe(step, X, replace(target))
+    parts = dict(_parts(name, step, fitted=True))
+    # A step may write to its input.
+    output = step.transform(deepcopy(X)) if hasattr(step, "transform") else X
+    if not all(map(_is_known, parts.values())):
+        _check_label_free(step, X, output)
+        parts = {}
+    own = describe_pipeline(Pipeline(rest), output, target)
+    lessons = {path: lesson for path, part in parts.items() if (lesson := _learned(part))}
+    if not lessons:
+        return own
+    first = record(dict, **{path: code for path, (code, _) in lessons.items()})
+    learned = {path: value for path, (_, value) in lessons.items()}
+
+    def following(sent: dict[str, Any]) -> Description:
+        """The rest, as a receiver who has read `sent` rebuilds it."""
+        if not difference(learned, sent):
+            return own
+        told = clone(model).set_params(**{p: _Told(clone(parts[p]), sent[p]) for p in sent})
+        told.fit(deepcopy(X), target.values())
+        return describe_pipeline(told[1:], told[0].transform(deepcopy(X)), target)
+
+    @language
+    def pipeline() -> Steps[dict[str, Any]]:
+        sent = yield first, "step"
+        return {"step": sent, "rest": (yield following(sent).code, "rest")}
+
     return Description(
-        record(dict, steps=steps, model=final.code),
-        lambda: {"steps": learned, "model": final.hypothesis},
-        lambda sent: final.apply(sent["model"]),
-        (steps.codelength(learned) + final.bits, final.predictions),
+        pipeline(),
+        lambda: {"step": learned, "rest": own.hypothesis},
+        lambda sent: following(sent["step"]).apply(sent["rest"]),
+        (first.codelength(learned) + own.bits, own.predictions),
     )
 
 
-def check_step(step: Any) -> None:
+def check_step(name: str, step: Any) -> None:
     """Refuse a step that is known to read the labels and has no code."""
-    for part in _parts(step, fitted=False):
+    for _, part in _parts(name, step, fitted=False):
         if not _is_known(part) and _needs_labels(part):
             raise no_code(f"a pipeline with {type(part).__name__}, which learns from the labels")
 
 
-def _parts(step: Any, *, fitted: bool) -> Iterator[Any]:
-    """The plain transformers in a step."""
+class _Told(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A transformer in which what it would take from the labels is replaced by `learned`."""
+
+    def __init__(self, part: Any, learned: Any) -> None:
+        self.part, self.learned = part, learned
+
+    def fit(self, X: Any, y: Any) -> Self:
+        part = self.part_ = clone(self.part).fit(X, y)
+        if not isinstance(part, Discretizer):
+            kept = np.isin(np.arange(part.n_features_in_), self.learned)
+            part._get_support_mask = lambda: kept  # the one method that defines a selector
+        elif max(self.learned, default=0) > MAX_BINS:
+            reject("too many bins")
+        else:
+            part._binning.sizes[part._binning.binned] = self.learned
+        return self
+
+    def transform(self, X: Any) -> Any:
+        return self.part_.transform(X)
+
+
+def _parts(path: str, step: Any, *, fitted: bool) -> Iterator[tuple[str, Any]]:
+    """The plain transformers in a step, each with its name for `set_params`."""
     if isinstance(step, Pipeline):
         inner = step.steps
     elif isinstance(step, FeatureUnion):
@@ -86,9 +124,9 @@ def _parts(step: Any, *, fitted: bool) -> Iterator[Any]:
     else:
         inner = []
         if step is not None and not isinstance(step, str):
-            yield step
-    for _, part, *_ in inner:
-        yield from _parts(part, fitted=fitted)
+            yield path, step
+    for name, part, *_ in inner:
+        yield from _parts(f"{path}__{name}", part, fitted=fitted)
 
 
 def _needs_labels(part: Any) -> bool:
