@@ -131,7 +131,9 @@ def measure(x, encode, decode, seconds):
     received = decode(message)
     if not np.array_equal(np.frombuffer(received, "B") if type(received) is bytes else received, x):
         return None
-    return best_time(encode, seconds), best_time(lambda: decode(message), seconds)
+    # Slow calls get several tries too: the first touch of fresh memory can take far longer.
+    calls = encode, lambda: decode(message)
+    return [min(best_time(f, seconds), *(timed(f)[0] for _ in range(3))) for f in calls]
 
 
 def compare(name, x, code, peers, seconds):
@@ -147,7 +149,7 @@ def compare(name, x, code, peers, seconds):
             continue
         time, peer = min((times[direction], peer) for peer, times in theirs.items())
         one, every = (f"{time / times[direction]:.1f}x" for times in ours)
-        speedup = f"**{every}** ({one})" if len(x) >= 2**16 else f"**{every}**"
+        speedup = f"**{every}** ({one})" if len(x) >= 2**18 else f"**{every}**"
         cells += [duration(ours[1][direction]), f"{speedup} {peer}"]
     return cells
 
@@ -255,7 +257,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=[*beside_peers, "ranks", "alone", "start"])
     parser.add_argument("--sizes", nargs="+", type=float, default=[1e3, 1e7])
-    parser.add_argument("--seconds", type=float, default=0.1, help="spent on each figure")
+    parser.add_argument("--seconds", type=float, default=0.05, help="spent on each figure")
     parser.add_argument("--corpus", type=Path, help="a folder of files, for the job `corpus`")
     options = parser.parse_args()
     seconds = options.seconds

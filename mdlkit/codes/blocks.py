@@ -33,6 +33,11 @@ def as_bytes(bits: Any) -> Array:
     return np.frombuffer(bits if bits.readonly else memoryview(bits).toreadonly(), np.uint8)
 
 
+def frozen(data: Array, size: int) -> frozenbitarray:
+    """The first bits of an array's bytes, in a single copy: a slice of frozen bits is frozen."""
+    return frozenbitarray(None, "big", data.data.toreadonly())[:size]
+
+
 def check_count(x: Any, n: int) -> None:
     """Refuse anything but a sequence of `n` values."""
     if type(x) in (list, tuple) and len(x) == n:
@@ -130,7 +135,8 @@ class Block(Code[T]):
 
     def encode(self, x: Any, *, limit: int | None = None) -> frozenbitarray:
         if limit is None and self._is_block:
-            return frozenbitarray(self._pack(x))
+            bits = self._pack(x)
+            return bits if isinstance(bits, frozenbitarray) else frozenbitarray(bits)
         return super().encode(x, limit=limit)
 
     def decode(self, bits: Any, *, limit: int | None = None) -> T:

@@ -108,7 +108,7 @@ class _Static(Laned, Repeated):
     def _guide(self) -> Array:
         """A finer guide makes the reader guess better, but takes longer to build."""
         starts = self.code._groups.table[::3]
-        bits = min(max(len(starts).bit_length() + 4, 12), self.n.bit_length() + 3, 22)
+        bits = min(max(len(starts).bit_length() + 2, 13), self.n.bit_length() + 3, 22)
         owned = np.diff(-(-starts >> 63 - bits), append=1 << bits)
         return np.repeat(np.arange(len(starts), dtype=np.uint32), owned)
 

@@ -5,7 +5,6 @@ depends on the message alone.
 """
 
 from collections.abc import Callable
-from functools import partial
 from itertools import accumulate
 from typing import Any, TypeAlias
 
@@ -14,7 +13,7 @@ from bitarray import bitarray
 from bitarray.util import ba2int, int2ba
 
 from .._support.checks import Array
-from .blocks import Block, as_bytes, as_integers
+from .blocks import Block, as_bytes, as_integers, frozen
 from .coder import CUT_SHORT, DAMAGED
 from .errors import DecodeError, LimitError
 from .threads import in_threads, thread_count
@@ -55,7 +54,7 @@ class Laned(Block[Array]):
         symbols, n = as_integers(x, self.n), self._count
         write = self._writer(self._member(symbols) if symbols.dtype.hasobject else symbols)
         try:
-            return write_lane(write, n, n, 0) if n < HEADED else _write_lanes(write, n)
+            return write_lane(write, n) if n < HEADED else _write_lanes(write, n)
         except _Refused:
             self._member(symbols)
             raise
@@ -72,16 +71,21 @@ class _Refused(ValueError):
     """A kernel met a symbol that cannot be sent. The code finds out which."""
 
 
-def write_lane(write: Write, n: int, step: int, first: int) -> bitarray:
-    """One run of the coder over `step` of `n` steps, with more room until it fits."""
-    if n > MAX_STEPS:
+def write_lane(write: Write, n: int) -> bitarray:
+    """The first `n` steps in one run of the coder."""
+    digits, size = _run(write, 0, n, np.zeros(n // 2 + 8, np.uint64))
+    return bitarray(None, "big", digits)[:size]
+
+
+def _run(write: Write, first: int, stop: int, digits: Array) -> tuple[Array, int]:
+    """A lane's bytes and its length in bits, with more room until it fits."""
+    if stop - first > MAX_STEPS:
         raise LimitError(f"an arithmetic block takes at most {MAX_STEPS:,} symbols; split it")
-    stop, room = first + step if first + step < n else n, step // 2 + 8
-    while (size := write(first, stop, digits := np.zeros(room, np.uint64))) == FULL:
-        room *= 4
+    while (size := write(first, stop, digits)) == FULL:
+        digits = np.zeros(4 * len(digits), np.uint64)
     if size == REFUSED:
         raise _Refused
-    return bitarray(None, "big", digits)[:size]
+    return digits, size
 
 
 def checked_end(end: int, bits: bitarray) -> int:
@@ -92,23 +96,34 @@ def checked_end(end: int, bits: bitarray) -> int:
 
 
 def _write_lanes(write: Write, n: int) -> bitarray:
-    """As many lanes as 0.01% of the length pays for, judged first from a sample."""
-    count = _affordable(n, 64 * len(write_lane(write, n, n // 64, 0)))
-    while True:
-        step = -(-n // count)
-        lanes = in_threads(partial(write_lane, write, n, step), range(0, n, step), n)
-        if count <= (fewer := _affordable(n, sum(map(len, lanes)))):
-            break
-        count = fewer
-    bits = int2ba(count.bit_length() - 1, _LANES_FIELD, "big")
+    """As many lanes as 0.01% of the length pays for, judged first from a sample.
+
+    Large buffers come from NumPy, whose huge pages are quicker to fill than many small ones.
+    """
+
+    def run(lane: int) -> tuple[Array, int]:
+        return _run(write, lane * step, min((lane + 1) * step, n), digits[lane])
+
+    size, count = 64 * len(write_lane(write, n // 64)), _MOST_LANES + 1
+    while (fewer := _affordable(n, size)) < count:
+        count, step = fewer, -(-n // fewer)
+        digits = np.zeros((count, (size + n) // (24 * count)), np.uint64)
+        lanes, lengths = zip(*in_threads(run, range(count), n), strict=True)
+        size = sum(lengths)
+
+    header = int2ba(count.bit_length() - 1, _LANES_FIELD, "big")
     if count > 1:
-        width = max(map(len, lanes[:-1])).bit_length()
-        bits += int2ba(width, _WIDTH_FIELD, "big")
-        for lane in lanes[:-1]:
-            bits += int2ba(len(lane), width, "big")
-    for lane in lanes:
-        bits += lane
-    return bits
+        width = max(lengths[:-1]).bit_length()
+        header += int2ba(width, _WIDTH_FIELD, "big")
+        for length in lengths[:-1]:
+            header += int2ba(length, width, "big")
+    bits = bitarray(None, "big", data := np.empty((len(header) + size) // 8 + 16, np.uint8))
+    bits[: (end := len(header))] = header
+    for lane, length in zip(lanes, lengths, strict=True):
+        whole = bitarray(None, "big", lane[: length // 64 + 1])  # the next lane covers the excess
+        bits[end : end + len(whole)] = whole
+        end += length
+    return frozen(data, end)
 
 
 def _read_lanes(read: Callable[..., None], bits: bitarray, start: int, n: int) -> int:

@@ -34,9 +34,7 @@ class Sequential(Block[tuple[int, ...]]):
 
     def _pack(self, x: Any) -> bitarray:
         symbols, write = self._member(x), getattr(kernels("ranges"), f"write_{self._model}")
-        return write_lane(
-            lambda _, __, out: write(*self._new_state(), symbols, out), self.n, self.n, 0
-        )
+        return write_lane(lambda _, __, out: write(*self._new_state(), symbols, out), self.n)
 
     def _unpack(self, bits: bitarray, start: int) -> tuple[tuple[int, ...], int]:
         state, read = self._new_state(), getattr(kernels("ranges"), f"read_{self._model}")

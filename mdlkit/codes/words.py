@@ -8,16 +8,16 @@ import numpy as np
 from bitarray import bitarray
 
 from .._support.checks import Array
-from .blocks import Repeated, as_bytes, as_integers, clipped, kernels, refuse
+from .blocks import Repeated, as_bytes, as_integers, clipped, frozen, kernels, refuse
 from .coder import CUT_SHORT
 from .errors import DecodeError
 
 #: The longest codeword that a kernel takes from a table.
 LONGEST_IN_TABLE = 56
 #: The reader looks up this many bits at a time.
-WINDOW = 14
-#: The most bytes that the writer fills at a time, so that they stay in the cache.
-_BUFFER = 1 << 18
+WINDOW = 13
+#: The writer fills as many bytes at a time as the values take, and at least these.
+_LEAST_BUFFER = 2**14
 
 
 class Kind(IntEnum):
@@ -59,8 +59,10 @@ class Words(Repeated):
             machine = clipped(values)
         kind, m, table = self.code._tables.writing
         write = kernels("words").write
-        out = np.empty(min(16 * self.n, _BUFFER), np.uint8)
+        out = np.empty(max(machine.nbytes, _LEAST_BUFFER), np.uint8)
         done, size = write(kind, m, table, machine, 0, out)
+        if done == self.n:
+            return frozen(out, size)
         bits = bitarray(None, "big", out)[:size]
         while done < self.n:
             reached, size = write(kind, m, table, machine, done, out)

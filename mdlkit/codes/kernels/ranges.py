@@ -30,6 +30,12 @@ _add_to = inlined(tally.add_to)
 _next_split = inlined(context_model.next_split)
 
 
+@kernel
+def _scratch(size: int) -> Array:
+    """Floats that share no cache line with another thread's, which would slow both fourfold."""
+    return np.empty(size + 32)[16:-16]
+
+
 @inlined
 def _cut(width: int, slots: int) -> int:
     return high_product(width, U(slots) << U(1))
@@ -206,7 +212,7 @@ def read_static(
     so that the processor works on one while another waits for a division.
     """
     bits, group = U(63) - leading_zeros(U(guide.size)), U(members.shape[1])
-    state = np.empty(3 * at.size, np.uint64)
+    state = _scratch(3 * at.size).view(np.uint64)
     for lane in range(at.size):
         state[3 * lane], state[3 * lane + 2] = at[lane], _WHOLE
         state[3 * lane + 1], at[lane] = peek_word(data, U(at[lane])), REFUSED
@@ -243,7 +249,7 @@ def read_static(
 @kernel
 def write_rows(rows: Array, symbols: Array, first: int, stop: int, digits: Array) -> int:
     """Write each symbol with its own row of weights."""
-    position, width, sums = _BEGIN, _WHOLE, np.empty(rows.shape[1])
+    position, width, sums = _BEGIN, _WHOLE, _scratch(rows.shape[1])
     for i in range(first, stop):
         x = U(symbols[U(i)])
         if x >= U(sums.size) or rows[U(i), x] == 0:
@@ -260,7 +266,7 @@ def write_rows(rows: Array, symbols: Array, first: int, stop: int, digits: Array
 @kernel
 def read_rows(rows: Array, out: Array, data: Array, at: Array, first: int, step: int) -> None:
     """Read lanes of `step` rows that begin at the bits `at`, and put there where they end."""
-    sums = np.empty(rows.shape[1])
+    sums = _scratch(rows.shape[1])
     for lane in range(at.size):
         position, offset, width = U(at[lane]), peek_word(data, U(at[lane])), _WHOLE
         at[lane] = REFUSED

@@ -3,6 +3,8 @@
 Short codewords go through tables, and longer ones through a formula. A kernel stops at whatever
 it cannot handle (an integer past 63 bits, a value outside the code, a damaged message) and
 leaves that one value to the code itself, which deals with it or raises the error.
+
+numba's cache does not see edits to the constants of ../words.py: clear the cache after one.
 """
 
 from typing import Any
