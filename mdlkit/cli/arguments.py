@@ -26,7 +26,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *unused: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *unused: Any) -> None:
         from importlib.metadata import version
 
         print("mdlkit", version("mdlkit"))

@@ -54,7 +54,8 @@ class Typist:
                 f"the target {column.name!r} is missing in {rows}; "
                 "fill it in, leave such rows out with --skip-rows, or choose another --target"
             )
-        labels, codes = text.cat.categories.tolist(), text.cat.codes.to_numpy()
+        labels = text.cat.categories.tolist()
+        codes: Array = text.cat.codes.to_numpy()
         values = self._values(text, labels)
         # "01" and "1" are two labels; "1.0" and "1" are one.
         padded = len(set(values)) < len(values) and any(re.match(r"0\d", s) for s in labels)
