@@ -48,7 +48,8 @@ def grow(
     units, made = np.zeros((8, size), np.int32), 0
     live, tested = np.zeros(size, np.int32), np.empty(active.shape[1], np.bool_)
     scratch, homes = np.empty(len(order), np.int64), np.empty(len(order), np.int64)
-    count, node = np.int64(1), np.int64(-1)
+    # As literals, these would make numba compile each callee twice.
+    count, node = int(np.int64(1)), int(np.int64(-1))
     while node + 1 < count:
         node += 1
         extras[node, UNIT] = -1
@@ -67,7 +68,7 @@ def grow(
                 continue
         count = split(work, nodes, node, count)
         _hand_down(work.rows, nodes, extras, node, order, scratch, homes)
-    return int(count), units[:made]
+    return count, units[:made]
 
 
 @kernel
@@ -137,7 +138,7 @@ def _train(unit: Array, live: Array, active: Array, rows: Array, labels: Array, 
                 weight = np.int32(unit[s] - step * live[s])
                 extreme |= (weight < least[s]) | (weight > most[s])
                 unit[s], least[s], most[s] = weight, min(least[s], weight), max(most[s], weight)
-                total += weight
+                total += int(weight)
             rest, correct, stale = 2 * unit[size - 1] - total, 1, 0 if extreme else stale + 1
             if stale > inputs:
                 return False
