@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from .._support.checks import Array, show
-from .._support.data import check_aligned, count_rows
+from .._support.data import check_aligned
 from .._support.report import counted
 from .._support.targets import Labels, as_labels
 from ..codes.code import Code
@@ -93,9 +93,12 @@ class ShortestHypothesis(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Search for the hypothesis that describes `y` in fewest bits."""
-        labels = as_labels(y, count_rows(X, "X"))
-        check_aligned({"X": X, "y": y})
         validate_data(self, X := _as_rows(X), skip_check_array=True)
+        if getattr(y, "ndim", 1) == 2:
+            y = column_or_1d(y, warn=True)
+        labels = as_labels(y, X.shape[0])
+        if hasattr(X, "iloc"):
+            check_aligned({"X": X, "y": y})
         n, k = len(labels), max(labels.n_classes, 2)
         search, flawless = self._search(X), _error_bits(n, 0, k)
         best, least, seen = None, math.inf, np.zeros(labels.n_classes + 1, bool)
@@ -162,6 +165,12 @@ class ShortestHypothesis(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             f"hypothesis and {self.error_bits_:,.1f} for {counted(self.errors_, 'error')}. {proof}"
         )
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+        tags.classifier_tags.poor_score = True  # it is as good as its language
+        return tags
+
     def _search(self, X: Any) -> Search:
         if not callable(self._rule):
             raise TypeError(f"predict must be a function (hypothesis, X), not {show(self._rule)}")
@@ -201,10 +210,16 @@ def _describe(model: ShortestHypothesis, X: Any, target: Labels) -> Description:
 
 def _as_rows(X: Any) -> Any:
     """A copy, which the user's functions may write to."""
-    if hasattr(X, "shape"):
-        return deepcopy(X)
-    rows = np.array(X)
-    return np.array(X, object) if rows.dtype.kind in "US" else rows  # numbers stay numbers
+    rows = deepcopy(X) if hasattr(X, "shape") else np.asarray(X).copy()
+    if isinstance(X, list | tuple) and rows.dtype.kind in "US":
+        rows = np.array(X, object)  # keep the numbers in rows that also hold text
+    if len(rows.shape) != 2:
+        raise ValueError(f"X must have rows and columns, not shape {rows.shape}. Reshape your data")
+    if not rows.shape[1]:
+        raise ValueError(
+            f"X has 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required."
+        )
+    return rows
 
 
 def _as_indexes(given: Array, classes: Array) -> Array:

@@ -136,7 +136,8 @@ def test_depth_100_000_with_choices_that_depend_on_context():
     assert chain().codelength(value) == len(bits) == 200_001
     link, digits = chain().decode(bits), []
     while link:
-        link, _ = link.rest, digits.append(link.digit)
+        digits.append(link.digit)
+        link = link.rest
     assert digits == [2, 1] * 50_000
 
 
@@ -183,12 +184,11 @@ def one_step(step, result=itself):
     ],
 )
 def test_mistakes_in_a_step_come_with_their_path(step, error, message):
+    @language
+    def outer():
+        yield one_step(step), "inner"
+
     with pytest.raises(error, match=rf"^at outer\.inner\b.*{message}"):
-
-        @language
-        def outer():
-            yield one_step(step), "inner"
-
         outer().codelength({"inner": "abc"})
 
 

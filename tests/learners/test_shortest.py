@@ -5,11 +5,14 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import check_array
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mdlkit import (
     ShortestHypothesis,
@@ -133,6 +136,25 @@ def test_the_scikit_learn_protocol():
     assert "code=interval()" in repr(LEARNER)
     with pytest.raises(NotFittedError):
         LEARNER.predict(X)
+
+
+def columns(X):
+    return one_of(range(X.shape[1]))
+
+
+def above_one(column, X):
+    return (
+        check_array(X.toarray() if sparse.issparse(X) else X, ensure_all_finite=False)[:, column]
+        > 1
+    )
+
+
+@parametrize_with_checks(
+    [ShortestHypothesis(columns, above_one)],
+    expected_failed_checks=lambda _: {"check_classifiers_classes": "this language has two classes"},
+)
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
 
 
 def test_its_two_part_code_is_a_message():
