@@ -173,7 +173,7 @@ class _Real(_Mapped[float]):
 
     def _inward(self, x: Any) -> int:
         if not isinstance(x, Real) or x != x or x in (math.inf, -math.inf):
-            raise ValueError(f"{show(x)} is not a finite number")
+            raise ValueError(f"{show(x)} is not a finite float, integer or fraction")
         try:
             return round(Fraction(float(x)) / self.step)
         except OverflowError:
