@@ -63,9 +63,9 @@ def take_apart(
             except StopIteration as done:
                 reply, frame = done.value, frame[4]
                 room += 1
-            except DecodeError as error:
-                raise ValueError(f"{_at(frame)}{show(frame[1])} is rejected: {error}") from None
             except Exception as error:
+                if type(error) is DecodeError:
+                    raise ValueError(f"{_at(frame)}{show(frame[1])} is rejected: {error}") from None
                 _locate(error, frame)
                 raise
         else:

@@ -137,10 +137,13 @@ def _describer(model: Any) -> Describer:
     for cls in type(model).__mro__:
         if cls in _registered:
             return _registered[cls]
-    if callable(getattr(model, "codelength", None)) and not isinstance(model, Code | type):
-        return _describe_stated
-    if isinstance(model, TableClassifier):
+    stated = getattr(model, "codelength", None)
+    # Some of our own state a length too, but they have a real code. A user's override wins.
+    ours = getattr(stated, "__module__", __name__).startswith("mdlkit.")
+    if isinstance(model, TableClassifier) and ours:
         return _describe_ours
+    if callable(stated) and not isinstance(model, Code | type):
+        return _describe_stated
     from .scikit import DESCRIBERS  # it loads much of scikit-learn
 
     for classes, describer in DESCRIBERS:

@@ -236,6 +236,12 @@ def test_what_a_language_rejects_neither_encodes_nor_decodes():
     assert all(code.sample(seed) % 2 for seed in range(20))
 
 
+def test_a_limit_inside_a_language_is_no_rejection():
+    code = one_step(lambda: (flag(), itself), lambda _: endless().codelength(0, limit=5))
+    with pytest.raises(LimitError):
+        code.encode(True)
+
+
 @language
 def endless():
     return (yield endless(), named("again", itself))

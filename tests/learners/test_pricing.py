@@ -326,6 +326,14 @@ def test_a_model_may_state_its_codelength():
             model_codelength(model, X)
 
 
+def test_a_subclass_of_ours_may_state_its_own_codelength():
+    class Cheap(ID3):
+        def codelength(self):
+            return 3
+
+    assert model_codelength(Cheap().fit(X, Y), X) == 3
+
+
 def test_a_registered_code_serves_subclasses_and_pipelines():
     class First(ClassifierMixin, BaseEstimator):
         def fit(self, X, y):
