@@ -16,6 +16,7 @@ from .._support.checks import Array, show
 from .._support.parallel import Workers
 from .._support.report import WIDTH, counted, listed, printable
 from .arguments import READING, TASKS
+from .reading.columns import FEW_ROWS
 from .reading.formats import COMPRESSED
 from .reading.sheet import find_column, find_columns
 from .reading.table import TableFile, is_identifier, read_table
@@ -166,7 +167,7 @@ def _check_target(table: TableFile, arguments: Namespace) -> None:
             f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression use "
             f"{regression}, for classes name it in --categorical, or choose another --target"
         )
-    elif len(y) > 20 and len(table.classes) == len(y):
+    elif len(y) > FEW_ROWS and len(table.classes) == len(y):
         raise ValueError(f"{where} differs in every row; choose another --target")
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..._support.checks import Array, among, show
 from ..._support.report import Report, counted, listed
-from .columns import Typist
+from .columns import FEW_ROWS, Typist
 from .formats import read_sheet
 from .sheet import TARGET_NAMES, Column, Options, Sheet, column_names, find_column, find_columns
 
@@ -227,11 +227,21 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     others = {j: quiet.feature(cells[j].rename(names[j]), categorical=True) for j in dropped}
     if dropped:
         notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
-    for j in list(features):
+    for j, column in list(features.items()):
+        if len(features) == 1 or j in nominal:
+            continue
         # In a file sorted by label, the number of a row would give its label away.
-        if header and len(features) > 1 and _numbers_rows(features[j].rename(header[j])):
-            others[j] = features.pop(j)
+        if header and _numbers_rows(column.rename(header[j])):
             notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
+        # A name says nothing about any other row, yet a tree would split on nothing else.
+        elif column.dtype == "category" and len(column.cat.categories) == len(y) > FEW_ROWS:
+            notes.append(
+                f"Left out {names[j]!r}, whose text, such as {show(column.iloc[0])}, differs in "
+                "every row; --categorical keeps it."
+            )
+        else:
+            continue
+        others[j] = features.pop(j)
     return TableFile(
         path,
         _frame(features, len(y)),
