@@ -12,8 +12,10 @@ import itertools
 import os
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -136,6 +138,11 @@ def cold():
     print_table(["run", "time", "proven"], rows)
 
 
+#: Where verdicts are counted, limits are in processor time, so that other load does not matter.
+processor_time = mock.patch("time.monotonic", time.thread_time)
+
+
+@processor_time
 def mfeat(folder):
     """Each pair of views, in the direction that raises the accuracy of CART."""
     from views import LEARNERS, row_errors
@@ -154,6 +161,7 @@ def mfeat(folder):
     print_table(["change", "CART's error", "bits", "kind"], rows())
 
 
+@processor_time
 def verdicts(folder, rows=600, time_limit=0.4):
     """Verdicts on views of real tables, against the cross-validated accuracy of CART."""
     import views

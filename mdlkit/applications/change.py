@@ -142,24 +142,32 @@ class _Inquiry:
         if set(winner.tested) & set(identifiers(examples)):
             return "undecided", Reason.IDENTIFIER
         own, others = (overlap.added, overlap.dropped)[:: 1 if gain > 0 else -1]
-        if winner.bits < loser.lower_bound - TOLERANCE:
-            is_plain = winner.bits < min(loser.bits / 2, baseline_bits(examples))
-            if not (others or is_plain) and self._kind.unit:
-                until = self._goal.until(0.5)
-                if noise_does_as_well(examples, own, winner.bits, self._kind, until):
-                    return "none", Reason.LUCK
-            return verdict, Reason.PROOF
+        reason = Reason.PROOF
+        if winner.bits >= loser.lower_bound - TOLERANCE:
+            reason = self._weigh(gain, examples, winner.bits, is_narrower=not own)
+            if reason not in (Reason.TRIALS, Reason.NESTED):
+                return "undecided", reason
+        is_plain = winner.bits < min(loser.bits / 2, baseline_bits(examples))
+        if not (others or is_plain) and self._kind.unit:
+            saving = loser.bits - winner.bits
+            if noise_does_as_well(examples, own, winner, saving, self._goal.until(0.6)):
+                return "none", Reason.LUCK
+        return verdict, reason
+
+    def _weigh(self, gain: float, winner: Examples, bits: float, is_narrower: bool) -> Reason:
+        """What a gain between bounds that overlap rests on, or why it cannot be trusted."""
         trials = self._trials = run_trials(self._old, self._new, self._kind, self._goal.until(0.6))
         if math.isinf(trials.margin):
-            return "undecided", Reason.NO_TIME
-        is_narrower = not own  # Further columns cost bits to name, so they must show a gain.
-        if gain * trials.gain <= 0:
-            return "undecided", Reason.VARIATION
-        if min(abs(gain), abs(trials.gain)) <= trials.margin:
-            return (verdict, Reason.NESTED) if is_narrower else ("undecided", Reason.VARIATION)
-        if is_narrower or compresses(examples, winner.bits, self._kind, self._goal.until(0.5)):
-            return verdict, Reason.TRIALS
-        return "undecided", Reason.NOISE
+            return Reason.NO_TIME
+        support = trials.gain * np.sign(gain)
+        if min(abs(gain), support) > trials.margin:
+            if is_narrower or compresses(winner, bits, self._kind, self._goal.until(0.5)):
+                return Reason.TRIALS
+            return Reason.NOISE
+        # Further columns cost bits to name, so it is they that must show a gain.
+        if is_narrower and gain and support >= -trials.margin:
+            return Reason.NESTED
+        return Reason.VARIATION
 
     def _merging(self, saving: float) -> tuple[float, Reason | None]:
         """The part of the saving that is due to merged rows, and any doubt about that."""

@@ -88,8 +88,8 @@ class Evidence:
         """How sure the verdict is."""
         noun, trials = self.before._class.noun, self.trials.count if self.trials else 0
         samples = f"{counted(trials, 'random sample')} of the rows"
-        variation = f"the search's own variation of {self.variation_bits or 0:,.0f} bits"
-        rests = f"The bounds overlap, so the verdict rests on the best that the searches found"
+        variation = f"the search's own variation of {self.variation_bits or 0:,.1f} bits"
+        rests = "The bounds overlap, so the verdict rests on the best that the searches found"
         match self.reason:
             case Reason.PROOF if self.before.optimal and self.after.optimal:
                 return f"This is proven: no {noun} that fits is shorter than these."
@@ -113,11 +113,11 @@ class Evidence:
                 return f"{rests}. They differ by more than {variation}, and {samples} agree."
             case Reason.NESTED:
                 return (
-                    f"{rests}. They are within {variation}, but further columns cost bits to "
-                    f"name, and these made up for it neither on all rows nor on {samples}."
+                    f"{rests}. Further columns cost bits to name. These did not make up for it on "
+                    f"all the rows, nor on {samples} by more than {variation}."
                 )
             case Reason.SPLIT_FOUND:
-                return f"The saving is proven. Its split rests on the best that the searches found."
+                return "The saving is proven. Its split rests on the best that the searches found."
             case Reason.SPLIT_UNKNOWN:
                 return "It is an improvement, but time ran out on its kind. Raise the time limit."
             case Reason.VARIATION:
@@ -133,7 +133,7 @@ class Evidence:
             case Reason.NOISE:
                 return (
                     "The bounds overlap, and even the better representation does not compress the "
-                    f"labels: the searches find no pattern, and differ in what memorising costs."
+                    "labels: the searches find no pattern, and differ in what memorising costs."
                 )
             case Reason.IDENTIFIER:
                 better = self.new if self.after.bits < self.before.bits else self.old

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from ..codes.labels import label_bits
-from ..measures.randomness import TOLERANCE, measure
+from ..measures.randomness import TOLERANCE, Randomness, measure
 from ..measures.search.base import Goal, HypothesisClass
 from ..measures.search.examples import Examples
 
@@ -20,8 +20,10 @@ _MOST_TRIALS, _FEWEST_TRIALS = 12, 3
 #: Past the deadline, the fewest trials may still take this many seconds of processor time.
 _GRACE = 0.5
 _ALPHA = 0.05
-#: Columns are no better than noise if two of this many shuffles of them do better.
+#: Columns are no better than noise if two of this many shuffles of them do as well,
 _SHUFFLES = 19
+#: which is to come within this share of their saving.
+_SLACK = 0.05
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ def run_trials(before: Examples, after: Examples, kind: HypothesisClass, deadlin
         or (len(gains) < _FEWEST_TRIALS and time.thread_time() < grace_ends)
     ):
         sample, goal = random.permutation(rows)[:size], Goal(deadline + _GRACE, greedy=True)
+        if not np.ptp(before.labels.codes[sample]):  # Many learners refuse a single class.
+            gains.append(0.0)
+            continue
         old, new = (measure(side.sample(sample), kind, goal) for side in (before, after))
         if old._hurried or new._hurried:
             break
@@ -68,22 +73,30 @@ def run_trials(before: Examples, after: Examples, kind: HypothesisClass, deadlin
 def noise_does_as_well(
     examples: Examples,
     attributes: Collection[Any],
-    bits: float,
-    kind: HypothesisClass,
+    found: Randomness,
+    saving: float,
     deadline: float,
 ) -> bool:
-    """Whether these columns, shuffled among the rows, often give a hypothesis under `bits`.
+    """Whether the columns that brought a saving bring about as much when shuffled among the rows.
 
-    An exact search finds chance agreements with any column. They shorten a long hypothesis, such
-    as a tree for parity or for a majority, by more than it costs to name the column.
+    A search finds chance agreements with any column. They shorten a long hypothesis, such as a
+    tree for parity or for a majority, by more than it costs to name the column.
     """
-    random, goal, wins = np.random.default_rng(0), Goal(deadline), 0
-    for left in range(_SHUFFLES, 0, -1):
-        if wins == 2 or time.monotonic() > deadline:
-            break
-        noisy = examples.shuffled(attributes, random)
-        wins += measure(noisy, kind, Goal(goal.until(min(3 / left, 1)))).bits < bits - TOLERANCE
-    return wins == 2
+    random, goal = np.random.default_rng(0), Goal(deadline)
+
+    def bits(examples: Examples, share: float) -> float:
+        # An unproven length depends on the time spent, so then greedy is compared with greedy.
+        limited = Goal(goal.until(min(share, 1)), greedy=not found.optimal)
+        return measure(examples, found._class, limited).bits
+
+    actual = found.bits if found.optimal else bits(examples, 1)
+    wins = tried = 0
+    while wins < 2 and tried < _SHUFFLES and (not tried or time.monotonic() < deadline):
+        excess = bits(examples.shuffled(attributes, random), 3 / (_SHUFFLES - tried)) - actual
+        # On a tiny table, a tie is a shuffle that changed nothing.
+        wins += abs(excess) > TOLERANCE and excess < _SLACK * saving
+        tried += 1
+    return wins / tried > 0.1
 
 
 def compresses(examples: Examples, bits: float, kind: HypothesisClass, deadline: float) -> bool:

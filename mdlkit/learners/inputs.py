@@ -64,4 +64,4 @@ class Votes:
         """Each input's commonest label; on a tie, the one of least `rank`."""
         least = np.full(len(self._most), len(rank))
         np.minimum.at(least, self.inputs[self.winning], rank[self.labels[self.winning]])
-        return np.argsort(rank)[least]
+        return np.argsort(rank).take(least)

@@ -83,7 +83,7 @@ class Rote(TableClassifier):
             decoded = np.full(len(firsts), hypothesis.default)
             for i, label in hypothesis.entries:
                 decoded[order[i]] = label
-            return decoded[inputs]  # type: ignore[no-any-return]
+            return decoded[inputs]
 
         code = lookup_table(len(firsts), len(self.classes_))
         return Description(code, write, apply, (bits, predictions))

@@ -205,6 +205,8 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
     errors = int(np.count_nonzero(fit.predictions != labels.codes))
     error_bits = examples.error_bits(errors)
     bits, least_errors = fit.bits + error_bits, examples.votes.errors
+    reached: float
+    bound: float
     if goal.by_size:
         reached, bound = fit.size or 0, math.ceil(fit.lower_bound - TOLERANCE)
     else:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.linear_model import LogisticRegression
 
 from mdlkit import PT1, ShortestHypothesis, classify_change, one_of, tasks
 
@@ -165,6 +166,13 @@ def test_added_noise_is_worse_without_a_proof(unproven):
     assert classify_change(X, np.c_[X, cloud(1)[0]], y).kind == "worse"
 
 
+def test_a_chance_fit_is_caught_without_a_proof(unproven):
+    X = np.array(list(itertools.product((0, 1), repeat=11)))
+    noisy = np.c_[X, np.random.default_rng(0).integers(0, 2, (len(X), 3))]
+    change = classify_change(X, noisy, X.sum(axis=1) > 5)
+    assert (change.kind, "chance fit" in change.grounds) == ("none", True)
+
+
 def test_random_labels_are_undecided(unproven):
     random = np.random.default_rng(0)
     bits, y = random.integers(0, 2, (600, 25)), random.integers(0, 2, 600)
@@ -196,6 +204,11 @@ def test_compiling_is_not_charged_to_the_limit(monkeypatch):
 def test_a_learner_as_the_hypotheses():
     change = exactly(BITS, np.c_[BITS, ONES % 2], ONES % 2, PT1())
     assert (change.kind, change.proven, change.size) == ("randomness", False, (None, None))
+
+
+def test_a_learner_never_gets_a_sample_of_one_class():
+    change = exactly(BITS, np.c_[BITS[:, 1:], ONES], ONES == 6, LogisticRegression())
+    assert change.kind == "undecided"
 
 
 def test_a_language_as_the_hypotheses():

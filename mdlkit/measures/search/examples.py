@@ -14,8 +14,8 @@ from ..._support.table import Table
 from ..._support.targets import Labels
 from ...codes.code import Ranked
 from ...codes.labels import error_list_bits
+from ...learners.covering import uncovered_class
 from ...learners.inputs import Votes, number_inputs
-from ...learners.sphere_cover import uncovered_class
 from .canonical import canonical_order
 
 #: A column of at most this many whole numbers is read as categories, as ID3 reads it.

@@ -97,7 +97,7 @@ class _Search:
             for node, path in zip(nodes, paths, strict=True)
             if node[COLUMN] < 0 and node[LABEL] != self._default
         ]
-        cover, covered = [], np.zeros(examples.n_inputs, bool)
+        cover, covered = list[_Term](), np.zeros(examples.n_inputs, bool)
         hurried, patience = grown.hurried, _UNHURRIED_PAIRS // examples.n_inputs
         for term in sorted(leaves, key=lambda leaf: (-len(leaf.inputs), leaf.inputs[0])):
             if not covered[term.inputs].all():
@@ -182,6 +182,8 @@ class _Search:
         votes = examples.votes
         settled = np.bincount(votes.inputs[votes.winning]) == 1
         for label, implicants in self._implicants.items():
+            if time.monotonic() > deadline:
+                break
             count += implicants.apart(settled & (self._labels == label), deadline)
         cheapest = min(np.compress(examples.arities > 1, self._literal_bits))
         return count * (1.0 if self._goal.by_size else 2 + cheapest * (count > 1))

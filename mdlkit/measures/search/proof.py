@@ -44,6 +44,9 @@ class Prover:
         A bit for each label that an input may get.
     """
 
+    _memo: Array
+    _filled: int
+
     def __init__(
         self, cells: Array, ordered: Array, columns: Array, price: Array, allowed: Array
     ) -> None:

@@ -78,7 +78,7 @@ class _Language(_Learner):
         best, fewest, reached, late = None, len(labels) + 1, 0.0, False
         for tried, found in enumerate(learner.candidates(X, labels.classes)):
             _, reached, predictions = found
-            errors = np.count_nonzero(predictions != labels.codes)
+            errors = int(np.count_nonzero(predictions != labels.codes))
             if errors < fewest and predictions.min() >= 0:
                 best, fewest = found, errors
             if fewest == examples.votes.errors:
