@@ -5,7 +5,8 @@ from argparse import Namespace
 from .._support.parallel import working
 from .._support.report import listed
 from ..applications.change import classify_change
-from .inputs import Account, read_problem
+from .account import Account
+from .inputs import read_problem
 from .output import check_plot, publish
 
 
@@ -14,7 +15,7 @@ def run(arguments: Namespace) -> None:
     check_plot(arguments)
     problem = read_problem(arguments)
     names, hint = list(problem.representations), ""
-    if names[2:] and not arguments.only and "task" in problem.read[0].facts:
+    if names[2:] and not arguments.only and "task" in problem.read.facts["read"][0]:
         names, hint = names[:2], " --only BEFORE,AFTER chooses another."
     if len(names) != 2:
         fix = "choose with --only BEFORE,AFTER" if names[2:] else "give two files or two --columns"
@@ -31,7 +32,5 @@ def run(arguments: Namespace) -> None:
             arguments.method,
             time_limit=arguments.time_limit,
         )
-    which = Account.saying(
-        f"The change is from {before} to {after}.{hint}", before=before, after=after
-    )
-    publish(arguments, problem.read, change, which)
+    text = f"The change is from {before} to {after}.{hint}"
+    publish(arguments, problem.read, Account([text], {"before": before, "after": after}), change)

@@ -10,8 +10,9 @@ from .._support.plot import axes, literal
 from .._support.report import Grid, Report
 from ..measures.complexity import concept_complexity
 from ..measures.compressibility import compressibility, count_spheres, read_sample
+from .account import Account
 from .arguments import ESTIMATORS
-from .inputs import Account, read_files
+from .inputs import read_files
 from .output import check_plot, publish
 from .reading.table import TableFile
 
@@ -45,7 +46,7 @@ def run(arguments: Namespace) -> None:
         facts = results if methods else [report.to_dict() for report in results]
         result = Estimates(methods or ("error", *ESTIMATORS), dict(zip(tables, facts, strict=True)))
     plot = (lambda: _plot_cover(first, methods[0], time_limit)) if draw_cover else None
-    publish(arguments, list(map(Account.of, tables.values())), result, plot=plot)
+    publish(arguments, Account.of(tables), result, plot=plot)
 
 
 def _estimate(shared: tuple[list[str], int, float], table: TableFile) -> Any:

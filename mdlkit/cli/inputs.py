@@ -1,12 +1,11 @@
 """From the arguments to representations of the same labelled rows."""
 
 import os
-import textwrap
 from argparse import Namespace
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,35 +13,19 @@ import pandas as pd
 from .. import tasks
 from .._support.checks import Array, show
 from .._support.parallel import Workers
-from .._support.report import WIDTH, counted, listed, printable
+from .._support.report import counted, listed
+from .account import Account
 from .arguments import READING, TASKS
-from .reading.columns import FEW_ROWS
 from .reading.formats import COMPRESSED
 from .reading.sheet import find_column, find_columns
 from .reading.table import TableFile, is_identifier, read_table
-
-
-@dataclass(frozen=True)
-class Account:
-    """What was read or made, in words and for JSON. It does not keep the data alive."""
-
-    text: str
-    facts: dict[str, Any]
-
-    @classmethod
-    def of(cls, table: TableFile) -> Self:
-        return cls(str(table), table.to_dict())
-
-    @classmethod
-    def saying(cls, sentences: str, **facts: Any) -> Self:
-        return cls(textwrap.fill(printable(sentences), WIDTH, break_on_hyphens=False), facts)
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Representations, their labels and groups, and the account of where they came from."""
 
-    read: list[Account]
+    read: Account
     representations: dict[str, Any]
     y: Array
     groups: Array | None
@@ -111,8 +94,8 @@ def _task(name: str, arguments: Namespace) -> Problem:
         raise ValueError("among the tasks only handwriting has groups: --groups writer")
     classes = len(np.unique(task.y))
     text = f"{task} The labels have {classes} classes."
-    read = Account.saying(text, task=name, rows=len(task.y), classes=classes)
-    return Problem([read], task.representations, task.y, None if groups is None else task.groups)
+    read = Account([text], {"read": [{"task": name, "rows": len(task.y), "classes": classes}]})
+    return Problem(read, task.representations, task.y, None if groups is None else task.groups)
 
 
 def _files(arguments: Namespace) -> Problem:
@@ -125,7 +108,7 @@ def _files(arguments: Namespace) -> Problem:
     representations = {name: table.X for name, table in tables.items()}
     if arguments.columns:
         representations = _views(first, arguments.columns)
-    return Problem(list(map(Account.of, tables.values())), representations, first.y, groups)
+    return Problem(Account.of(tables), representations, first.y, groups)
 
 
 def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFrame]:
@@ -167,7 +150,7 @@ def _check_target(table: TableFile, arguments: Namespace) -> None:
             f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression use "
             f"{regression}, for classes name it in --categorical, or choose another --target"
         )
-    elif len(y) > FEW_ROWS and len(table.classes) == len(y):
+    elif len(y) > 20 and len(table.classes) == len(y):
         raise ValueError(f"{where} differs in every row; choose another --target")
 
 

@@ -12,7 +12,7 @@ def run(arguments: Namespace) -> None:
     if not given or "" in (arguments.words or ()):
         raise ValueError("a codeword or a length is empty")
     code = given if arguments.words else [_length(text) for text in given]
-    publish(arguments, [], kraft_check(code, radix=arguments.radix))
+    publish(arguments, kraft_check(code, radix=arguments.radix))
 
 
 def _length(text: str) -> float:

@@ -6,15 +6,12 @@ import os
 import sys
 import uuid
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .extras import require
 from .process import writing
-
-if TYPE_CHECKING:
-    from .inputs import Account
 
 PLOT_FORMATS = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 
@@ -42,26 +39,18 @@ def check_plot(arguments: Namespace) -> None:
     require("matplotlib", "plot", "--plot").use("agg")
 
 
-def publish(
-    arguments: Namespace,
-    read: Sequence["Account"],
-    result: Any,
-    *about: "Account",
-    plot: Callable[[], Any] | None = None,
-) -> None:
-    """Print what was read, more `about` the run and the result, and save its plot or `plot`."""
+def publish(arguments: Namespace, *reports: Any, plot: Callable[[], Any] | None = None) -> None:
+    """Print the reports, as text or as one JSON object, and save `plot` or the last one's."""
     try:
         if arguments.json:
-            printed = {"read": [source.facts for source in read]} if read else {}
-            for facts in (*(account.facts for account in about), result.to_dict()):
-                printed |= facts
-            print(json.dumps(printed, indent=2, allow_nan=False))
+            merged = {key: value for report in reports for key, value in report.to_dict().items()}
+            print(json.dumps(merged, indent=2, allow_nan=False))
         else:
-            print(*(account.text for account in (*read, *about)), result, sep="\n\n")
+            print(*reports, sep="\n\n")
         sys.stdout.flush()
     finally:  # a closed pipe must not cost the plot, nor a failed plot the report
         if vars(arguments).get("plot") is not None:
-            _save_plot((plot or result.plot)().figure, Path(arguments.plot))
+            _save_plot((plot or reports[-1].plot)().figure, Path(arguments.plot))
 
 
 def _save_plot(figure: Any, path: Path) -> None:

@@ -7,8 +7,9 @@ from .._support.report import counted
 from ..applications.study import complexity_study
 from ..applications.study_learners import LEARNERS
 from ..tasks.shapes import shape_concepts
+from .account import Account
 from .backend import backend
-from .inputs import Account, read_files, refuse_file_options
+from .inputs import read_files, refuse_file_options
 from .learners import named_learners
 from .output import check_plot, publish
 
@@ -27,17 +28,17 @@ def run(arguments: Namespace) -> None:
     publish(arguments, read, study)
 
 
-def _files(arguments: Namespace) -> tuple[list[Account], Any]:
+def _files(arguments: Namespace) -> tuple[Account, Any]:
     if arguments.concepts or arguments.preset:
         raise ValueError("--concepts and --preset generate concepts, and do not go with files")
     if len(arguments.inputs) < 3:
         raise ValueError("a study correlates across data sets: give at least three files, or none")
     tables = read_files(arguments)
     concepts = {name: (table.X, table.y) for name, table in tables.items()}
-    return list(map(Account.of, tables.values())), concepts
+    return Account.of(tables), concepts
 
 
-def _generated(arguments: Namespace) -> tuple[list[Account], Any]:
+def _generated(arguments: Namespace) -> tuple[Account, Any]:
     refuse_file_options(arguments, "generated concepts")
     count, preset = arguments.concepts or CONCEPTS, arguments.preset or "paper"
     if count > MAX_CONCEPTS:
@@ -48,4 +49,5 @@ def _generated(arguments: Namespace) -> tuple[list[Account], Any]:
         f"Generated {counted(count, 'concept')} of shapes with the preset {preset!r}: "
         f"{rows:,} learning and {test_rows:,} test points each, in 2 classes."
     )
-    return [Account.saying(text, preset=preset, concepts=count, rows=rows, classes=2)], concepts
+    facts = {"preset": preset, "concepts": count, "rows": rows, "classes": 2}
+    return Account([text], {"read": [facts]}), concepts

@@ -36,7 +36,7 @@ def test_chosen_methods(mdlkit, files, frame):
 
 def test_several_files_come_easiest_first(mdlkit, files):
     arguments = ("complexity", *reversed(files))
-    table = mdlkit.text(*arguments, "--plot", "p.svg").partition("\nfile ")[2]
+    table = mdlkit.text(*arguments, "--plot", "p.svg").rpartition("\nfile ")[2]
     assert [line.split()[0] for line in table.splitlines()[1:3]] == ["good", "bad"]
     assert "estimated error rate" in Path("p.svg").read_text(encoding="utf-8")
     alone = mdlkit.json("complexity", files[0])

@@ -16,6 +16,18 @@ def test_the_suffix_gives_the_format(mdlkit, files, name, start):
     assert sorted(os.listdir()) == sorted([*files, name])
 
 
+def test_several_files_are_accounted_for_in_a_table(mdlkit, files, frame):
+    Path("t.csv").write_text("A title\n" + frame.iloc[:50, :3].to_csv(index=False))
+    printed = mdlkit.text("complexity", files[0], "t.csv", "--method=gzip")
+    _, table, notes, *_ = printed.split("\n\n")
+    assert [line.split() for line in table.splitlines()] == [
+        ["file", "target", "rows", "columns", "classes", "categorical"],
+        ["good.csv", "y", "200", "2", "2", "0"],
+        ["t.csv", "noise", "50", "3", "4", "1"],
+    ]
+    assert notes == "t.csv: Skipped row 1, a title: 'A title'."
+
+
 def test_names_stay_text(mdlkit, frame):
     frame.to_csv("t.csv", index=False)
     names = ["<b>", r"$\x$", "\x1b[2J"]
@@ -55,6 +67,6 @@ def test_a_full_disk_keeps_the_old_plot_and_the_report(mdlkit, files, monkeypatc
     monkeypatch.setattr(Path, "write_bytes", write_half)
     assert main(["rank", *files, "--plot", "p.png"]) == 2
     out, err = capsys.readouterr()
-    assert "Read good.csv" in out and "p.png: No space left" in err
+    assert "Read 2 files" in out and "p.png: No space left" in err
     assert Path("p.png").read_text() == "old"
     assert sorted(os.listdir()) == sorted([*files, "p.png"])

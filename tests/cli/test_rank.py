@@ -34,7 +34,7 @@ def test_every_task(mdlkit, task):
 @pytest.mark.parametrize("method", ["prequential", "acr", "cv", "holdout"])
 def test_every_method_on_files(mdlkit, files, method):
     report = mdlkit.text("rank", files[0], "--method", method, files[1], "--target", "Y")
-    assert report.startswith("Read good.csv: 200 rows, 2 columns. The target 'y' has 2 classes")
+    assert report.startswith("Read 2 files. In each, the target 'y' has 2 classes (0 and 1).")
     assert mdlkit.json("rank", *files, "--method", method)["order"] == ["good", "bad"]
 
 

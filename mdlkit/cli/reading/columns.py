@@ -16,8 +16,6 @@ from .numbers import BLANK, NO_NUMBER, decimal_mark, number, without_unit
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
 MOSTLY, MANY = 0.8, 10
-#: In so few rows, values that all differ need not be identifiers.
-FEW_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,7 @@ class Typist:
         cells = [cell for cell in text.cat.categories if cell not in NO_NUMBER]
         if (dates := as_dates(cells, text.name, self.date_format)) is not None:
             return _lookup(text, dates)
-        if max(FEW_ROWS, len(text) / 2) < len(cells) < len(text):
+        if len(cells) > max(20, len(text) / 2):
             self.notes.append(
                 f"Column {text.name!r} is read as text, with {len(cells):,} different values "
                 f"such as {show(cells[0])}; --drop leaves it out."

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..._support.checks import Array, among, show
 from ..._support.report import Report, counted, listed
-from .columns import FEW_ROWS, Typist
+from .columns import Typist
 from .formats import read_sheet
 from .sheet import TARGET_NAMES, Column, Options, Sheet, column_names, find_column, find_columns
 
@@ -73,22 +73,25 @@ class TableFile(Report):
             "notes": list(self.notes),
         }
 
+    def about_target(self) -> str:
+        """The target and its classes, as a clause."""
+        if (classes := self.classes) is None:
+            return f"{self.target!r} is continuous"
+        labels = listed(map(show, classes), most=10)
+        return f"{self.target!r} has {counted(len(classes), 'class', 'classes')} ({labels})"
+
     def _sections(self) -> Iterator[str]:
-        facts, classes = self.to_dict(), self.classes
+        facts = self.to_dict()
         kinds = {"categorical": len(facts["categorical"]), "date": len(facts["dates"])}
         kinds = {"numeric": facts["features"] - sum(kinds.values()), **kinds}
         features = listed(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         features += " feature" if facts["features"] == 1 else " features"
         if facts["missing"]:
             features += f", with {counted(facts['missing'], 'missing cell')}"
-        target = "is continuous"
-        if classes is not None:
-            labels = listed(map(show, classes), most=10)
-            target = f"has {counted(len(classes), 'class', 'classes')} ({labels})"
         yield " ".join(
             [
                 f"Read {self.path}: {counted(len(self.y), 'row')}, {len(self.names):,} columns.",
-                f"The target {self.target!r} {target}; {features}.",
+                f"The target {self.about_target()}; {features}.",
                 *self.notes,
             ]
         )
@@ -227,21 +230,13 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     others = {j: quiet.feature(cells[j].rename(names[j]), categorical=True) for j in dropped}
     if dropped:
         notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
-    for j, column in list(features.items()):
-        if len(features) == 1 or j in nominal:
-            continue
+    for j in list(features):
         # In a file sorted by label, the number of a row would give its label away.
-        if header and _numbers_rows(column.rename(header[j])):
+        if header and len(features) > 1 and _numbers_rows(features[j].rename(header[j])):
+            others[j] = features.pop(j)
             notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
-        # A name says nothing about any other row, yet a tree would split on nothing else.
-        elif column.dtype == "category" and len(column.cat.categories) == len(y) > FEW_ROWS:
-            notes.append(
-                f"Left out {names[j]!r}, whose text, such as {show(column.iloc[0])}, differs in "
-                "every row; --categorical keeps it."
-            )
-        else:
-            continue
-        others[j] = features.pop(j)
+        elif _may_identify_rows(features[j]):
+            notes.append(f"Column {names[j]!r} looks like an identifier; --drop leaves it out.")
     return TableFile(
         path,
         _frame(features, len(y)),
@@ -262,6 +257,14 @@ def _numbers_rows(column: pd.Series) -> bool:
     if column.dtype.kind not in "iuf" or not is_identifier(column):
         return False
     return bool(np.all(column % 1 == 0)) and (not column.name or column.is_monotonic_increasing)
+
+
+def _may_identify_rows(column: pd.Series) -> bool:
+    if column.dtype.kind not in "iu" or len(column) <= 20 or column.hasnans:
+        return False
+    return is_identifier(column) or (
+        int(column.max()) - int(column.min()) == len(column) - 1 and column.is_unique
+    )
 
 
 def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:

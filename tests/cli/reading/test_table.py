@@ -75,12 +75,11 @@ def test_a_column_that_numbers_the_rows_is_left_out_only_if_so_named(read):
     assert list(read("age,z,y\n" + rows).X) == ["age", "z"]
 
 
-def test_a_name_for_each_row_is_left_out_unless_asked_for(read):
-    content = "who,z,y\n" + "".join(f"p{i},{i % 3},{'ab'[i % 2]}\n" for i in range(30))
-    table = read(content)
-    assert list(table.X) == ["z"] and "Left out 'who'" in table.notes[0]
-    assert list(read(content, categorical="who").X) == ["who", "z"]
-    assert "29 different values" in read(content.replace("p7,", "p8,")).notes[0]
+@pytest.mark.parametrize("prefix", ["", "p"])
+def test_an_identifier_stays_and_is_pointed_out(read, prefix):
+    table = read("who,z,y\n" + "".join(f"{prefix}{i * 7 % 30},{i % 3},a\n" for i in range(30)))
+    (note,) = table.notes
+    assert list(table.X) == ["who", "z"] and "'who'" in note and "--drop" in note
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d.%m.%Y %H:%M"])

@@ -1,0 +1,55 @@
+"""The start of a report: what was read or made."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .._support.report import Grid, Report, listed
+from .reading.table import TableFile
+
+
+@dataclass(frozen=True)
+class Account(Report):
+    """Words to print, and `facts` for JSON. It does not keep the data alive."""
+
+    parts: Sequence[str | Grid]
+    facts: dict[str, Any]
+
+    @classmethod
+    def of(cls, tables: Mapping[str, TableFile]) -> Self:
+        """A paragraph on one file, or a table of several."""
+        files = list(tables.values())
+        facts = [table.to_dict() for table in files]
+        parts = _side_by_side(files, facts) if files[1:] else files[0]._sections()
+        return cls(list(parts), {"read": facts})
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.facts
+
+    def _sections(self) -> Sequence[str | Grid]:
+        return self.parts
+
+
+def _side_by_side(files: list[TableFile], facts: list[dict[str, Any]]) -> Iterator[str | Grid]:
+    first, *others = {table.about_target() for table in files}
+    yield f"Read {len(files):,} files." + ("" if others else f" In each, the target {first}.")
+    names = {"file": [table.path for table in files]}
+    counts = {key: [about[key] for about in facts] for key in ("rows", "columns")}
+    if others:
+        names["target"] = [table.target for table in files]
+        counts["classes"] = [about["classes"] for about in facts]
+    counts["categorical"] = [len(about["categorical"]) for about in facts]
+    counts["dates"] = [len(about["dates"]) for about in facts]
+    counts["missing cells"] = [about["missing"] for about in facts]
+    figures = {
+        key: ["-" if count is None else f"{count:,}" for count in column]
+        for key, column in counts.items()
+        if any(column)
+    }
+    cells = names | figures
+    yield Grid(list(cells), list(zip(*cells.values(), strict=True)), left=len(names))
+    places: dict[tuple[str, ...], list[str]] = {}
+    for table in (table for table in files if table.notes):
+        places.setdefault(table.notes, []).append(table.path)
+    for notes, paths in places.items():
+        yield f"{'Each file' if len(paths) == len(files) else listed(paths)}: {' '.join(notes)}"
