@@ -86,14 +86,13 @@ class Study(Report):
         learners = self.errors.columns if learner is None else [learner]
         relations = [self.relation(one, estimator) for one in learners]
         ax, x = axes(ax, (8.0, 4.6)), self.complexity[estimator].to_numpy()
-        from matplotlib.patheffects import withStroke
         from matplotlib.ticker import PercentFormatter
 
         crowd = min(1.0, 12 / math.sqrt(len(x) * len(relations)))
-        ends, halo = np.array([x.min(), x.max()]), withStroke(linewidth=3.5, foreground="white")
+        ends = np.array([x.min(), x.max()])
         for r in relations:
             label = f"{literal(r.learner)} (r = {_figure(r.pearson)})"
-            (line,) = ax.plot(ends, r.intercept + r.slope * ends, label=label, path_effects=[halo])
+            (line,) = ax.plot(ends, r.intercept + r.slope * ends, label=label, linewidth=2)
             y, size = self.errors[r.learner], 4 + 20 * crowd
             ax.scatter(x, y, size, color=line.get_color(), alpha=0.25 + 0.6 * crowd, linewidths=0)
         unit = f" ({_UNITS[estimator]})" if estimator in _UNITS else ""

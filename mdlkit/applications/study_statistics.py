@@ -65,15 +65,14 @@ def relate(
         counts = np.bincount(places[rows].ravel())
         ranks = (counts.cumsum() - counts / 2)[places[rows]]
         pearson = _correlations(values[rows])
-        return np.stack([pearson, _correlations(ranks), _partial(pearson, fixed)])[
-            :, split:, :split
-        ]
+        tables = np.stack([pearson, _correlations(ranks), _partial(pearson, fixed)])
+        return tables[:, split:, :split]
 
     with np.errstate(divide="ignore", invalid="ignore"):
         found = statistics(np.arange(n))
         bounds = np.full((2, *found.shape), np.nan)
         if n >= MIN_FOR_INFERENCE:
-            draws = np.array([statistics(random.integers(n, size=n)) for _ in range(RESAMPLES)])
+            draws = np.array([statistics(random.choice(n, (n,))) for _ in range(RESAMPLES)])
             defined = ~np.isnan(found)
             bounds[:, defined] = np.nanquantile(draws[:, defined], [0.025, 0.975], axis=0)
 

@@ -1,6 +1,7 @@
 """Covering labelled points with open balls, greedily or with the fewest."""
 
 import time
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,7 +49,7 @@ def greedy_cover(space: Space, points: Array, inside: Array) -> Balls:
     found, reach = nearest(space.tree(points[others]), own[tree.rows], anywhere, 1, len(others))
     boundaries, reaches = np.empty_like(rows), np.empty(len(rows))
     boundaries[tree.rows], reaches[tree.rows] = others[found[:, 0]], reach[:, 0]
-    chosen, gains = greedy_balls(tree, tree.copy(), own, reaches)
+    chosen, gains = greedy_balls(tree, deepcopy(tree), own, reaches)
     # When the best ball gained g, no ball held more than g of the points then uncovered.
     bound = np.ceil(gains[::-1].cumsum() / gains[::-1]).max(initial=0)
     return Balls(rows, own, boundaries, reaches, chosen, int(bound))

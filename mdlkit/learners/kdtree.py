@@ -9,7 +9,7 @@ is monotonic, so a bound from a box never contradicts the reach of a point insid
 """
 
 import heapq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from .._support.jit import kernel
 
 # What `_visit` does with the points in a ball.
 _BOUND, _COUNT, _LIST, _REMOVE = range(4)
+# numba compiles a callee afresh for each literal argument, unless it is cast.
+_integer: Any = np.int64
 
 
 class KDTree(NamedTuple):
@@ -33,9 +35,6 @@ class KDTree(NamedTuple):
     caps: Array
     squared: bool
     reaches: Array  # scratch space for one leaf, so a tree serves one thread
-
-    def copy(self) -> "KDTree":
-        return self._make(np.copy(part) if np.ndim(part) else part for part in self)
 
 
 def kdtree(points: Array, caps: Array, squared: bool) -> KDTree:
@@ -218,7 +217,7 @@ def _visit(
     `_BOUND` may count too many. The other actions need a box that is one point; `_LIST` and
     `_REMOVE` put the rows in `found`.
     """
-    total, node = np.int64(0), np.int64(1)  # for plain literals numba compiles each callee twice
+    total, node = _integer(0), _integer(1)
     while True:
         if tree.size[node]:
             least, greatest = _span(tree, node, low, high, at)
@@ -241,7 +240,7 @@ def _visit(
         while node & 1:  # on to the next subtree, in preorder
             node >>= 1
         if not node:
-            return total
+            return int(total)
         node += 1
 
 
@@ -314,15 +313,15 @@ def greedy_balls(
         entry = key % entries
         if entry >= nodes:
             row = entry - nodes
-            gain = _visit(uncovered, points, points, row, reaches[row], np.int64(_COUNT), found)
+            gain = _visit(uncovered, points, points, row, reaches[row], _integer(_COUNT), found)
             if gain and (not len(heap) or entry - gain * entries < heap[0]):
-                _visit(uncovered, points, points, row, reaches[row], np.int64(_REMOVE), found)
+                _visit(uncovered, points, points, row, reaches[row], _integer(_REMOVE), found)
                 chosen[count], gains[count] = row, gain
                 count += 1
             elif gain:
                 heapq.heappush(heap, entry - gain * entries)
             continue
-        gain = _visit(uncovered, tree.low, tree.high, entry, widest[entry], np.int64(_BOUND), found)
+        gain = _visit(uncovered, tree.low, tree.high, entry, widest[entry], _integer(_BOUND), found)
         if not gain:
             continue
         if len(heap) and entry - gain * entries > heap[0]:

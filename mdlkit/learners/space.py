@@ -79,7 +79,7 @@ class Space:
     @property
     def caps(self) -> Array:
         """The most that each coordinate can add to a distance."""
-        return np.r_[np.where(self.numeric, np.inf, self.step), [self.step] * len(self.marked)]
+        return np.append(np.where(self.numeric, np.inf, self.step), [self.step] * len(self.marked))
 
     def points(self, table: Table) -> Array:
         """The coordinates of each row."""

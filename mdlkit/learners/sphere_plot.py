@@ -56,9 +56,10 @@ def plot_cover(model: Any, table: Table | None, y: Any, ax: "Axes | None") -> "A
         size = float(np.clip(5000 / len(points), 1, 14))
         for code, label in enumerate(found):
             name = literal(label) if len(found) <= _MOST_NAMED else None
-            ax.scatter(*points[codes == code].T, size, colors.get(label, "0.6"), lw=0, label=name)
+            across, up = points[codes == code].T
+            ax.scatter(across, up, size, color=colors.get(label, "0.6"), lw=0, label=name)
     size = float(np.clip(1500 / max(len(centers), 1), 4, 36))
-    ax.scatter(*centers.T, size, "black", marker="+", linewidths=0.8, label="centre")
+    ax.scatter(centers[:, 0], centers[:, 1], size, "black", marker="+", lw=0.8, label="centre")
     ax.autoscale_view()
     ax.set_aspect(stretch[1] / stretch[0])
     ax.set_xlabel(literal(names[0]))

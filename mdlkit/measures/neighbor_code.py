@@ -80,10 +80,10 @@ class Message:
     mixer: Mixer | None = None
 
     @classmethod
-    def of(cls, space: RankSpace, labels: Labels) -> Self:
+    def of(cls, space: RankSpace, labels: Labels) -> "Message":
         width = _usable_width(space, labels.n_classes)
         bits = _plan(width).codelength(Plan()) + label_bits(labels.counts().tolist())
-        found = [cls(space, labels, Plan(), bits)]
+        found = [Message(space, labels, Plan(), bits)]
         if width:
             trials = list(_eliminate(space, labels))
             if len(labels) > FIRST_ROWS:
@@ -93,7 +93,7 @@ class Message:
                     _send(space, labels, kept, _Route.of(space.part(kept)))
                     for kept in sorted(finalists)
                 ]
-            found += trials  # type: ignore[arg-type]
+            found += trials
         return min(found, key=_length)
 
     def sent_last(self) -> tuple[Array, Array]:

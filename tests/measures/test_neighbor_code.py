@@ -100,3 +100,9 @@ def test_kriging_weights_solve_their_equations():
         among = 1 / (1 + cdist(points[row], points[row], "cityblock") / (3 * reach[-1]))
         expected = np.linalg.solve(among + 0.15 * np.eye(16), 1 / (1 + reach / (3 * reach[-1])))
         assert found == pytest.approx(expected)
+
+
+def test_pinned_bits():
+    X = [[i * 7 % 40, "ab"[i % 2], i * i % 11] for i in range(40)]
+    y = [(row[0] > 15) + (row[0] > 30) for row in X]
+    assert neighbor_code(X, [0, 1, 2]).encode(y).to01() == "1100011100000101110111100"
