@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from bitarray import bitarray, frozenbitarray
 
-from .._support.checks import Array, show
+from .._support.checks import Array, Seed, generator, show
 from .choices import as_integer
 from .code import Code, Steps
 from .coder import CUT_SHORT, as_bits
@@ -156,6 +156,14 @@ class Repeated(Block[Array]):
 
     def __init__(self, code: Any, n: int) -> None:
         self.code, self.n = code, n
+
+    def sample(self, rng: Seed = None, *, limit: int | None = None) -> Array:
+        """Each number is drawn until it fits: a long array of omega almost never fits at once."""
+        if limit is not None or self.code._is_choice:
+            return super().sample(rng, limit=limit)
+        random = generator(rng)
+        values = [self.code.sample(random) for _ in range(self.n)]
+        return np.array(values, float) if self._rounds else integer_array(values)
 
     def _steps(self) -> Steps[Array]:
         values = []

@@ -152,7 +152,7 @@ def kraft_check(
     <BLANKLINE>
     The words are not prefix-free: '0' starts '01'.
     <BLANKLINE>
-    They are not uniquely decodable: '010' splits as 01 0 and as 0 10.
+    They are not uniquely decodable: '010' splits as 0 10 and as 01 0.
     >>> kraft_check(len, ["a", "b", "ab"]).satisfied
     False
     """

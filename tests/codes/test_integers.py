@@ -164,3 +164,11 @@ def test_a_multiple_that_no_float_has_is_unassigned(multiple):
 def test_precision_is_positive(precision):
     with pytest.raises((TypeError, ValueError), match="precision"):
         mk.real(precision)
+
+
+@pytest.mark.parametrize(("code", "first"), [(mk.elias_omega(), 1), (mk.real(0.1), 0)])
+def test_a_long_array_can_be_sampled(code, first):
+    bulk = mk.repeat(code, 1000)
+    x = bulk.sample(0)
+    assert 450 < np.count_nonzero(x == first) < 600
+    assert np.array_equal(bulk.decode(bulk.encode(x)), x)

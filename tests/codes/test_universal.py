@@ -79,7 +79,7 @@ def test_nml_measures_what_it_cannot_code():
     assert code.codelength(x) == pytest.approx(
         n + math.log2(math.sqrt(n * math.pi / 2) + 2 / 3), abs=1e-5
     )
-    with pytest.raises(ValueError, match="codelength has no limit"):
+    with pytest.raises(mk.LimitError, match="codelength has no limit"):
         code.encode(x)
     with pytest.raises(mk.LimitError, match="codelength has no limit"):
         code.decode("1")
