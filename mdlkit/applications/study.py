@@ -78,14 +78,14 @@ def complexity_study(
     samples = _read_concepts(concepts)
     # Folds are jobs of their own, so that one large table does not leave the other workers idle.
     jobs = [(i, part) for i, one in enumerate(samples) for part in range(-1, one.splits(folds))]
-    with Workers(
+    workers = Workers(
         (settings, dict(enumerate(samples))),
         n_jobs=n_jobs,
         progress=progress,
         title="Studying",
-        prefer="processes",
         needs=lambda data, job: (data[0], {job[0]: data[1][job[0]]}),
-    ) as workers:
+    )
+    with small_samples(), workers:
         results = iter(workers.map(_run, jobs))
     estimates, rates = [], []
     for sample in samples:
@@ -153,14 +153,13 @@ def _mistakes(name: Any, sample: _Sample, fold: int, settings: _Settings) -> int
     held = np.arange(len(labels)) % settings.folds == fold
     train, test = order[~held], order[held]
     try:
-        with small_samples():
-            if sample.truth is None:
-                candidate = Candidate.of(where, sample.X, learner)
-                model = candidate.fit(train, labels)
-                return int((candidate.predict(model, test, labels) != labels.codes[test]).sum())
-            model = copy.deepcopy(learner)
-            model.fit(sample.X, labels.values())
-            return int((labels.encode(model.predict(sample.X_test)) != sample.truth).sum())
+        if sample.truth is None:
+            candidate = Candidate.of(where, sample.X, learner)
+            model = candidate.fit(train, labels)
+            return int((candidate.predict(model, test, labels) != labels.codes[test]).sum())
+        model = copy.deepcopy(learner)
+        model.fit(sample.X, labels.values())
+        return int((labels.encode(model.predict(sample.X_test)) != sample.truth).sum())
     except Exception as error:
         problem = f"{type(error).__name__}: {error}"
         raise LearnerError(f"learner {show(name)} failed on {where}: {problem}") from error
