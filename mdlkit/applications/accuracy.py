@@ -73,7 +73,7 @@ def rank_by_accuracy(
     contest = read_contest(representations, y, learner, random, groups=groups, precision=precision)
     fold = deal(contest, whole(folds, "folds", 2), random)
     if test_rows is not None:
-        fold = _held_out(test_rows, len(fold))
+        fold = _held_out(test_rows, contest)
     workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="Accuracy")
     with small_samples(), workers:
         if method == "cv":
@@ -111,14 +111,16 @@ def rank_by_accuracy(
 _Findings = tuple[dict[Any, dict[int, float]], tuple[Comparison, ...]]
 
 
-def _held_out(test_rows: Any, rows: int) -> Array:
-    fold = np.ones(rows, int)
+def _held_out(test_rows: Any, contest: Contest) -> Array:
+    fold, groups = np.ones(len(contest.target), int), contest.groups
     try:
-        fold[np.asarray(test_rows)] = 0
-    except IndexError as error:
+        fold[np.asarray(test_rows) if len(test_rows) else []] = 0
+    except (IndexError, TypeError) as error:
         raise ValueError(f"test_rows must be row numbers: {error}") from None
-    if not 0 < fold.sum() < rows:
+    if fold.all() or not fold.any():
         raise ValueError("test_rows must hold some of the rows, and not all")
+    if groups is not None and np.isin(groups[fold == 0], groups[fold == 1]).any():
+        raise ValueError("test_rows must hold whole groups, but one has rows on both sides")
     return fold
 
 
@@ -129,7 +131,7 @@ def _cross_validate(
     means = {name: float(rows.mean(dtype=float)) for name, rows in losses.items()}
     pairs = combinations(sorted(means, key=means.__getitem__), 2)
     tests = holm({(a, b): paired_test(losses[b] - losses[a], contest.groups) for a, b in pairs})
-    comparisons = tuple(Comparison(*pair, p, p <= alpha) for pair, p in tests.items())
+    comparisons = tuple(Comparison(a, b, p, p <= alpha) for (a, b), p in tests.items())
     size = len(fold) - len(fold) // (int(fold.max()) + 1)
     return {name: {size: mean} for name, mean in means.items()}, comparisons
 

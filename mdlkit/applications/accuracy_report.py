@@ -47,7 +47,9 @@ class AccuracyRanking(Ranking):
         if self.method == "cv":
             places = range(len(self.order), 0, -1)
             bars = ax.barh(places, [self.loss[name] for name in self.order], height=0.6)
-            ax.bar_label(bars, [self._loss(name) for name in self.order], padding=3)
+            ax.bar_label(
+                bars, [self._loss(name) for name in self.order], padding=3, backgroundcolor="white"
+            )
             ax.set_yticks(places, [literal(name) for name in self.order])
             ax.axvline(self.baseline_loss, **style)  # type: ignore[arg-type]
             ax.set_xlabel(f"{self.loss_name} in cross-validation")
@@ -74,7 +76,7 @@ class AccuracyRanking(Ranking):
 
     def _versus(self, a: Any, b: Any) -> str:
         where = "in cross-validation" if self.method == "cv" else "on this one test set"
-        test = "paired test on the rows' errors" if self.method == "cv" else "sign test on samples"
+        test = "paired test on the errors" if self.method == "cv" else "sign test on samples"
         return (
             f"{self.loss_name} {where} is {self._loss(a)}, against {self._loss(b)} for {b} "
             f"({test}, {self._p_value(a, b)}"

@@ -91,7 +91,7 @@ class ACRRanking(Ranking):
                 "make clearly fewer errors."
             )
         return (
-            f"{leader} was {self._tally(leader, rival)} (sign test, "
+            f"{leader} is shortest on average, but was {self._tally(leader, rival)} (sign test, "
             f"{self._p_value(leader, rival)}; a verdict needs {self.alpha:g})."
         )
 

@@ -99,9 +99,11 @@ def rank_representations(
             for name, more in cross_validate(workers, names, deal(contest, 2, random)).items():
                 later[name] += more
             p |= {pair: test(*pair) for pair in open_pairs}
-    comparisons = tuple(Comparison(*pair, p, p <= alpha) for pair, p in holm(p).items())
-    rows = len(contest.target)
-    return PrequentialRanking(bits, contest.baseline_bits, comparisons, alpha, rows, results)
+    comparisons = tuple(Comparison(a, b, p, p <= alpha) for (a, b), p in holm(p).items())
+    groups = None if contest.groups is None else int(contest.groups.max()) + 1
+    return PrequentialRanking(
+        bits, contest.baseline_bits, comparisons, alpha, len(contest.target), results, groups
+    )
 
 
 def _run_pass(
@@ -122,9 +124,18 @@ def _run_pass(
 
 @dataclass(frozen=True)
 class PrequentialRanking(Ranking):
-    """A `Ranking` whose `results` hold each representation's `PrequentialCodelength`."""
+    """A `Ranking` by prequential codelength.
+
+    Attributes
+    ----------
+    results : dict
+        Each representation's `PrequentialCodelength`.
+    groups : int or None
+        The number of groups, if the rows have any.
+    """
 
     results: Mapping[Any, PrequentialCodelength] = field(repr=False)
+    groups: int | None
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         labels = {name: f"{literal(name)} ({self.bits[name]:,.0f} bits)" for name in self.order}
@@ -141,18 +152,27 @@ class PrequentialRanking(Ranking):
             for name, bits in self.bits.items()
         }
 
+    @property
+    def _test(self) -> str:
+        units = f"errors of the {self.groups:,} groups" if self.groups else "rows' errors"
+        return f"a paired test on the {units}"
+
     def _evidence(self, winner: Any, second: Any) -> str:
         return (
             f"It takes {self.bits[second] - self.bits[winner]:,.0f} bits fewer than {second}, and "
-            f"a paired test on the rows' errors agrees ({self._p_value(winner, second)})."
+            f"{self._test} agrees ({self._p_value(winner, second)})."
         )
 
     def _doubt(self, leader: Any, rival: Any) -> str:
         lead = self.bits[rival] - self.bits[leader]
         if lead < 0.5:
             return f"{leader} and {rival} take the same number of bits."
+        text = f"{leader} takes {lead:,.0f} bits fewer than {rival}"
+        losses = self._columns()["loss"]
+        if losses[rival] < losses[leader]:
+            return f"{text}, but {rival} does better on the last and largest block."
+        few = " So few groups show only a large difference." if 0 < (self.groups or 0) < 6 else ""
         return (
-            f"{leader} takes {lead:,.0f} bits fewer than {rival}, but by a paired test on the "
-            f"rows' errors that may be chance ({self._p_value(leader, rival)}; a verdict needs "
-            f"{self.alpha:g})."
+            f"{text}, but by {self._test} that may be chance "
+            f"({self._p_value(leader, rival)}; a verdict needs {self.alpha:g}).{few}"
         )

@@ -1,7 +1,7 @@
 """Compiled growth of trees with multiway splits, by information gain."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ def workspace(codes: Array, sizes: Array, labels: Array) -> tuple[Workspace, Arr
 def grow(work: Workspace, nodes: Array) -> int:
     """Split until each leaf is pure or its rows are alike; return the number of nodes."""
     waiting = np.zeros(len(nodes), np.int64)  # depth first, so that a subtree stays in the cache
-    count, top = np.int64(1), 1
+    count: Any = np.int64(1)  # a literal would compile `split` twice
+    top = 1
     while top:
         top -= 1
         node = waiting[top]
@@ -93,7 +94,7 @@ def set_majority(work: Workspace, nodes: Array, node: int) -> bool:
 def split(work: Workspace, nodes: Array, node: int, count: int) -> int:
     """Split a node on its best column, if any varies; return the new number of nodes."""
     codes, rows, spare, place = work.codes, work.rows, work.spare, work.in_node
-    start, stop = np.int64(nodes[node, START]), np.int64(nodes[node, STOP])
+    start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0  # as 64-bit integers
     column = _best_column(work, start, stop)
     if column == LEAF:
         return count

@@ -80,7 +80,7 @@ class ErrorList(Corrections):
     def send(self, forecasts: Array) -> Steps[Array]:
         k = self.n_classes
         errors = yield error_list(len(forecasts), k), named("errors", lambda y: (y - forecasts) % k)
-        return (forecasts + np.array(errors, int)) % k
+        return np.asarray((forecasts + np.array(errors, int)) % k)
 
     def baseline(self, truth: Array) -> float:
         return label_bits(np.bincount(truth, minlength=self.n_classes).tolist())
@@ -101,7 +101,7 @@ class Probabilities(ErrorList):
     _FLOORS = tuple(2 ** (-i * (i + 3) / 16) for i in range(16))
 
     def certain(self, predictions: Array) -> Array:
-        return (predictions[:, None] == np.arange(self.n_classes)).astype(float)
+        return np.asarray(predictions[:, None] == np.arange(self.n_classes), float)
 
     def price(self, forecasts: Array, truth: Array) -> tuple[float, Array]:
         weights = self._calibrated(forecasts, *self._best(forecasts, truth))

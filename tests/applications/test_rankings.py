@@ -257,3 +257,17 @@ def test_the_bits_are_the_prequential_codelengths():
 def test_cross_validated_accuracy_is_a_count_of_held_out_rows():
     X, y = [[0]] * 40 + [[1]] * 60, [0] * 30 + [1] * 70
     assert rank_by_accuracy({"a": X}, y, rng=0).accuracy == {"a": pytest.approx(0.9)}
+
+
+@pytest.mark.parametrize(
+    ("test_rows", "message"),
+    [
+        ([], "some of the rows"),
+        ([0.5], "row numbers"),
+        ([999], "row numbers"),
+        ([0], "whole groups"),
+    ],
+)
+def test_bad_test_rows_are_named(test_rows, message):
+    with pytest.raises(ValueError, match=message):
+        HOLDOUT(*signal_and_noise(), test_rows=test_rows, groups=np.arange(300) % 5)
