@@ -29,10 +29,9 @@ COLUMNS, SIZES = 30, (100_000, 1_000_000)
 PARALLEL = {
     "id3": ("rank", 1_000_000),
     "cart": ("rank --learner cart", 100_000),
-    "cv": ("rank --method cv", 100_000),
-    "acr": ("rank --method acr --learner cart", 20_000),
+    "cv": ("rank --method cv --learner cart", 20_000),
     "study": ("study --concepts 400", None),
-    "wide": ("study --preset wide", None),
+    "wide": ("study --preset wide --concepts 150", None),
 }
 
 

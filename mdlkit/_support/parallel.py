@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
@@ -36,8 +36,6 @@ class Workers(Generic[D]):
         Whether to show a bar on long work. None shows it on a terminal and in a notebook.
     title
         The bar's caption.
-    prefer
-        "threads" where the jobs release the GIL.
     needs
         ``needs(data, job)`` is as much of the data as one job reads. Local processes keep
         nothing between jobs, so they are sent only that.
@@ -50,12 +48,11 @@ class Workers(Generic[D]):
         n_jobs: int | None,
         progress: bool | None,
         title: str,
-        prefer: Literal["threads", "processes"] = "threads",
         needs: Callable[[D, Any], D] = lambda data, job: data,
     ) -> None:
         if n_jobs is not None and whole(n_jobs, "n_jobs", None) == 0:
             raise ValueError("n_jobs must not be 0: give a number of cores, or -1 for all")
-        self._data, self._n_jobs, self._prefer = data, n_jobs, prefer
+        self._data, self._n_jobs = data, n_jobs
         self._title, self._progress, self._needs = title, progress, needs
         self._stack = ExitStack()
         #: How many jobs run at once.
@@ -88,7 +85,7 @@ class Workers(Generic[D]):
             return self._stack.enter_context(Cluster(backend, data)).run
         if self.count == 1:
             return lambda function, jobs: (function(data, job) for job in jobs)
-        parallel = Parallel(n_jobs=self._n_jobs, prefer=self._prefer, return_as="generator")
+        parallel = Parallel(n_jobs=self._n_jobs, prefer="threads", return_as="generator")
         self._stack.enter_context(parallel)
         return lambda function, jobs: parallel(
             delayed(function)(self._needs(data, job), job) for job in jobs

@@ -21,13 +21,12 @@ def run_as_program(command: Callable[[], int]) -> int:
     """The status of `command`; an interrupt ends the process instead."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # joblib's helper process cleans up after killed workers, and need not say so.
-    filters = os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"
-    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
     # A sixth of a short run would go to looking for garbage among the imported modules.
     gc.set_threshold(50_000)
+    # A thread that returns from compiled code would wait up to 5 ms for the GIL.
+    sys.setswitchinterval(0.0002)
     status = [1]
     thread = threading.Thread(target=lambda: status.append(command()), daemon=True)
     thread.start()
@@ -43,14 +42,13 @@ def _stop(number: int, frame: Any) -> NoReturn:
     writing.acquire(timeout=10)
     if os.isatty(2):
         os.write(2, b"\r\x1b[K")  # the progress bar
-    # From here on the command's thread sees its workers die, which is no news to the user.
+    # From here on the command's thread sees its jobs cancelled, which is no news to the user.
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     try:
         cleaner = threading.Thread(target=_leave_cluster, daemon=True)
         cleaner.start()
         cleaner.join(3)
-        _kill_workers()
     finally:
         os._exit(128 + number)
 
@@ -59,9 +57,3 @@ def _leave_cluster() -> None:
     if module := sys.modules.get("mdlkit._support.cluster"):
         for cluster in list(module.Cluster.open):
             cluster.close()
-
-
-def _kill_workers() -> None:
-    if module := sys.modules.get("multiprocessing"):
-        for child in module.active_children():
-            child.terminate()

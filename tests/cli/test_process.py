@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 
-import psutil
 import pytest
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and process groups")
@@ -39,7 +38,7 @@ def test_a_closed_pipe_is_quiet():
 
 
 ENDLESS = """
-import operator, numba
+import numba
 from mdlkit._support.parallel import Workers
 from mdlkit.cli.process import run_as_program
 
@@ -50,26 +49,23 @@ def endless(n):
     return n
 
 def command():
-    with Workers(1, n_jobs=2, progress=False, title="", prefer="processes") as workers:
-        workers.map(operator.add, range(4))
-        print("started", flush=True)
-        endless(1)
+    with Workers(1, n_jobs=2, progress=False, title="") as workers:
+        workers.map(lambda data, job: job or print("started", flush=True) or endless(1), range(4))
 
 run_as_program(command)
 """
 
 
 @posix
-@pytest.mark.parametrize("send", [os.kill, getattr(os, "killpg", None)], ids=["alone", "terminal"])
-def test_an_interrupt_ends_a_compiled_loop_and_the_workers(send):
-    with subprocess.Popen([sys.executable, "-c", ENDLESS], process_group=0, **PIPES) as process:
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_compiled_loop_quietly(number):
+    with subprocess.Popen([sys.executable, "-c", ENDLESS], **PIPES) as process:
         try:
             assert process.stdout.readline() == "started\n"
-            assert len(psutil.Process(process.pid).children()) >= 2
             time.sleep(0.2)
-            send(process.pid, signal.SIGINT)
-            # The workers share these pipes, which therefore close only when all have gone.
+            process.send_signal(number)
+            # Any worker would share these pipes, which therefore close only when all have gone.
             assert process.communicate(timeout=200) == ("", "")
         finally:
             process.kill()
-    assert process.returncode == 130
+    assert process.returncode == 128 + number

@@ -5,6 +5,7 @@ import io
 import operator
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -31,9 +32,9 @@ def workers(data, n_jobs=None, progress=False, **options):
     return Workers(data, n_jobs=n_jobs, progress=progress, title="Testing", **options)
 
 
-@pytest.mark.parametrize(("n_jobs", "prefer"), [(1, "threads"), (2, "threads"), (2, "processes")])
-def test_results_come_in_order(n_jobs, prefer):
-    with workers(10, n_jobs, prefer=prefer) as pool:
+@pytest.mark.parametrize(("n_jobs", "backend"), [(1, "loky"), (2, "threading"), (2, "loky")])
+def test_results_come_in_order(n_jobs, backend):
+    with parallel_config(backend=backend), workers(10, n_jobs) as pool:
         assert pool.map(operator.sub, range(30)) == list(range(10, -20, -1))
         assert pool.map(operator.add, []) == []
         with pytest.raises(ZeroDivisionError):
@@ -42,7 +43,10 @@ def test_results_come_in_order(n_jobs, prefer):
 
 def test_a_process_is_sent_only_what_its_job_needs():
     data = {0: "a", 1: "b", "unpicklable": threading.Lock()}
-    with workers(data, 2, prefer="processes", needs=lambda data, job: {job: data[job]}) as pool:
+    with (
+        parallel_config(backend="loky"),
+        workers(data, 2, needs=lambda data, job: {job: data[job]}) as pool,
+    ):
         assert pool.map(operator.getitem, [1, 0]) == ["b", "a"]
 
 
@@ -150,6 +154,23 @@ def test_the_command_line_takes_a_scheduler(cluster, capsys, command):
         assert main([*command.split(), "--json", "--scheduler", cluster.scheduler.address]) == 0
     assert capsys.readouterr().out == alone
     assert stream.data
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_takes_the_jobs_and_the_data_off_the_cluster(cluster):
+    scheduler = cluster.cluster.scheduler
+    command = [sys.executable, "-m", "mdlkit", "study", "--concepts=1000", "--learner=cart"]
+    command += ["--method=gzip", "--scheduler", scheduler.address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            while len(scheduler.tasks) < 1000 and process.poll() is None:
+                time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+            assert (*process.communicate(timeout=200), process.returncode) == (b"", b"", 130)
+        finally:
+            process.kill()
+    assert not [name for name in scheduler.worker_plugins if "mdlkit" in name]
+    assert any(time.sleep(0.05) or len(scheduler.tasks) < 100 for _ in range(400))
 
 
 def test_a_cluster_without_workers_gives_one_line(capsys, monkeypatch):
