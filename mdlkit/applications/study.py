@@ -28,8 +28,6 @@ ESTIMATORS = ("neighbors", "gca", "gzip", "gzip-labels")
 BASELINES = ("label-entropy", "1-nn")
 #: The fewest concepts in a study. Any two lie on a line.
 MIN_CONCEPTS = 3
-#: From here on, processes repay the two seconds that they take to start: they share no GIL.
-_MANY_CONCEPTS = 500
 
 
 def complexity_study(
@@ -85,7 +83,6 @@ def complexity_study(
         n_jobs=n_jobs,
         progress=progress,
         title="Studying",
-        prefer="processes" if len(samples) >= _MANY_CONCEPTS else "threads",
         needs=lambda data, job: (data[0], {job[0]: data[1][job[0]]}),
     )
     with small_samples(), workers:
