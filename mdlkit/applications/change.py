@@ -27,6 +27,7 @@ from .change_trials import (
     Trials,
     baseline_bits,
     compresses,
+    informs,
     log_ratio,
     noise_does_as_well,
     run_trials,
@@ -147,6 +148,10 @@ class _Inquiry:
             reason = self._weigh(gain, examples, winner.bits, is_narrower=not own)
             if reason not in (Reason.TRIALS, Reason.NESTED):
                 return "undecided", reason
+        # Listing a row as an error is often cheaper than fitting it, though it teaches nothing.
+        resolves = gain < 0 and self._new.votes.errors < self._old.votes.errors
+        if resolves and informs(self._old, self._new, self._kind, self._goal.until(0.3)):
+            return "undecided", Reason.INFORMS
         is_plain = winner.bits < min(loser.bits / 2, baseline_bits(examples))
         if not (others or is_plain) and self._kind.unit:
             saving = loser.bits - winner.bits

@@ -37,6 +37,7 @@ class Reason(Enum):
     VARIATION = auto()
     NO_TIME = auto()
     NOISE = auto()
+    INFORMS = auto()
     IDENTIFIER = auto()
 
 
@@ -134,6 +135,11 @@ class Evidence:
                 return (
                     "The bounds overlap, and even the better representation does not compress the "
                     "labels: the searches find no pattern, and differ in what memorising costs."
+                )
+            case Reason.INFORMS:
+                return (
+                    "The evidence conflicts: fitting every row now costs more, but the new columns "
+                    f"carry information, and a {noun} that may make errors gets shorter."
                 )
             case Reason.IDENTIFIER:
                 better = self.new if self.after.bits < self.before.bits else self.old

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from .._support.checks import Array
 from ..codes.labels import label_bits
 from ..measures.randomness import TOLERANCE, Randomness, measure
 from ..measures.search.base import Goal, HypothesisClass
@@ -47,7 +48,7 @@ class Trials:
 
 def run_trials(before: Examples, after: Examples, kind: HypothesisClass, deadline: float) -> Trials:
     """As many trials as there is time for. Neither the samples nor their order depend on it."""
-    rows = np.lexsort((before.class_rank[before.labels.codes], after.inputs, before.inputs))
+    rows = _paired_rows(before, after)
     size, random = min((len(rows) + 1) // 2, MAX_TRIAL_ROWS), np.random.default_rng(0)
     gains: list[float] = []
     grace_ends = time.thread_time() + _GRACE
@@ -108,6 +109,13 @@ def compresses(examples: Examples, bits: float, kind: HypothesisClass, deadline:
     return kind.tolerant_bits(sample, deadline) < baseline_bits(sample) + math.log2(_ALPHA)
 
 
+def informs(before: Examples, after: Examples, kind: HypothesisClass, deadline: float) -> bool:
+    """Whether a change shortens the labels for hypotheses that need not fit every row."""
+    rows = np.random.default_rng(0).permutation(_paired_rows(before, after))[: 2 * MAX_TRIAL_ROWS]
+    old, new = (kind.tolerant_bits(side.sample(rows), deadline) for side in (before, after))
+    return new < old + math.log2(_ALPHA)
+
+
 def log_ratio(before: float, after: float) -> float:
     """The gain from one length to another. A bit is added to each, as a length can be 0."""
     return math.log((before + 1) / (after + 1))
@@ -116,3 +124,8 @@ def log_ratio(before: float, after: float) -> float:
 def baseline_bits(examples: Examples) -> float:
     """The cost of the labels with no features at all."""
     return label_bits(examples.labels.counts().tolist())
+
+
+def _paired_rows(before: Examples, after: Examples) -> Array:
+    """The rows, in an order that does not depend on the one given."""
+    return np.lexsort((before.class_rank[before.labels.codes], after.inputs, before.inputs))

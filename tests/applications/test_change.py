@@ -132,6 +132,16 @@ def test_restoring_a_column():
     assert "16 fewer need correcting" in change.explanation
 
 
+def test_restoring_information_is_not_worse_for_exposing_noise():
+    random = np.random.default_rng(0)
+    X = random.integers(0, 2, (400, 8))
+    y = (X[:, 0] & X[:, 1]) ^ (random.random(400) < 0.2)
+    change = exactly(X[:, :1], X, y)
+    assert change.randomness[1] > change.randomness[0]
+    assert (change.kind, "carry information" in change.grounds) == ("undecided", True)
+    assert exactly(X[:, :2], X, y).kind == "worse"
+
+
 def test_a_loss_that_may_be_noise_says_so():
     y = SELECT.copy()
     y[5] ^= 1
