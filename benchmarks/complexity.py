@@ -2,7 +2,7 @@
 
 python benchmarks/complexity.py shapes [--seed N]     correlations on generated concepts
 python benchmarks/complexity.py tables FILE...        correlations across real tables
-python benchmarks/complexity.py table1                the time of Table 1, on one core and two
+python benchmarks/complexity.py table1                Table 1, its time, and the gain from two cores
 python benchmarks/complexity.py scale                 GCA and the neighbour code on many points
 python benchmarks/complexity.py pymfe [--rows N...]   `mdlkit complexity` beside pymfe
 """
@@ -11,6 +11,7 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,11 +35,11 @@ def shapes(options):
         "paper, noise=0.1": (300, {"noise": 0.1}),
         "paper, irrelevant=3": (300, {"irrelevant": 3}),
     }
-    means, partial = {}, {}
+    means, controlled = {}, {}
     for name, (count, arguments) in settings.items():
         concepts = mdlkit.tasks.shape_concepts(count, rng=options.seed, **arguments)
         study = mdlkit.complexity_study(concepts, rng=options.seed, n_jobs=options.jobs)
-        means[name], partial[name] = study.correlations.mean(), study.partial.mean()
+        means[name], controlled[name] = study.correlations.mean(), study.partial.mean()
         if name == "paper":
             print_frame("learner", study.correlations)
             line = study.summary().loc[(slice(None), ["gca", "neighbors"]), :]
@@ -50,7 +51,7 @@ def shapes(options):
                 ),
             )
     print_frame("mean over learners", pd.DataFrame(means).T)
-    print_frame("controlling for entropy", pd.DataFrame(partial).T.drop(columns="label-entropy"))
+    print_frame("controlling for entropy", pd.DataFrame(controlled).T.drop(columns="label-entropy"))
 
 
 def tables(options):
@@ -90,11 +91,15 @@ def tables(options):
 
 def table1(options):
     example = Path(__file__).parents[1] / "examples" / "complexity_study.py"
-    command = [sys.executable, example, "--seed", str(options.seed), "--jobs"]
-    (one, _, table), (two, _, again) = (run_process([*command, jobs]) for jobs in "12")
-    print(table)
-    row = duration(one), duration(two), f"{one / two:.2f}x", table == again
-    print_table(["one core", "two cores", "gain", "same output"], [row])
+    seconds, _, table = run_process([sys.executable, example, "--seed", str(options.seed)])
+    print(f"{table}\nThe whole script: {duration(seconds)}\n")
+    concepts = mdlkit.tasks.shape_concepts(400, rng=options.seed)
+    mdlkit.complexity_study(concepts[:3])
+    (one, alone), (two, shared) = (
+        timed(partial(mdlkit.complexity_study, concepts, rng=0, n_jobs=jobs)) for jobs in (1, 2)
+    )
+    row = 400, duration(one), duration(two), f"{one / two:.2f}x", alone.errors.equals(shared.errors)
+    print_table(["concepts", "one core", "two cores", "gain", "same errors"], [row])
 
 
 def points(rows, width, concept="waves"):
@@ -142,9 +147,10 @@ def peer(options):
     path, *features = options.files
     frame = pd.read_csv(path)
     X, y = frame.iloc[:, :-1].to_numpy(), frame.iloc[:, -1].to_numpy()
-    seconds, (_, values) = timed(
-        lambda: MFE(groups="complexity", features=features).fit(X, y).extract()
-    )
+    # Its precomputation serves several measures. One alone is quicker and smaller without.
+    shared = "all" if len(features) > 1 else None
+    extractor = MFE(groups="complexity", features=features)
+    seconds, (_, values) = timed(lambda: extractor.fit(X, y, precomp_groups=shared).extract())
     assert np.isfinite(values).all()
     print(seconds)
 

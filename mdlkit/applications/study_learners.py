@@ -1,9 +1,9 @@
 """The five learners of Esposito's study, for any table."""
 
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
-from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import ThreadpoolController
@@ -31,13 +31,14 @@ class OneHot(TableClassifier):
         self._features = space.features(points)
         numbers = space.one_hot(self._features, points)
         self._origin = numbers.min(axis=0)  # trees work in float32, which a large offset swamps
-        self._model = clone(self.estimator).fit(numbers - self._origin, labels.codes)
+        self._model = deepcopy(self.estimator).fit(numbers - self._origin, labels.codes)
 
     def _predict(self, table: Table) -> Array:
         numbers = self._space.one_hot(self._features, self._space.points(table))
         # Which of two equally near rows k-NN takes depends on its threads, and so on n_jobs.
         with _thread_pools().limit(limits=1, user_api="openmp"):
-            codes: Array = self._model.predict(numbers - self._origin)
+            votes = self._model.predict_proba(numbers - self._origin)  # quicker than `predict`
+        codes: Array = self._model.classes_[votes.argmax(axis=1)]
         return codes
 
 
