@@ -1,8 +1,8 @@
 """Esposito's study of how well a concept's complexity predicts a learner's error."""
 
-import copy
 import math
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,7 +133,7 @@ def _run(data: tuple[_Settings, dict[int, _Sample]], job: tuple[int, int]) -> li
     values = []
     for name, estimator in settings.estimators.items():
         if callable(estimator):
-            value = estimator(sample.X, sample.y)
+            value = estimator(deepcopy(sample.X), deepcopy(sample.y))
             if not isinstance(value, int | float | np.number) or not math.isfinite(value):
                 raise ValueError(
                     f"estimator {show(name)} gave {show(value)} for concept {show(sample.name)}, "
@@ -157,9 +157,10 @@ def _mistakes(name: Any, sample: _Sample, fold: int, settings: _Settings) -> int
             candidate = Candidate.of(where, sample.X, learner)
             model = candidate.fit(train, labels)
             return int((candidate.predict(model, test, labels) != labels.codes[test]).sum())
-        model = copy.deepcopy(learner)
-        model.fit(sample.X, labels.values())
-        return int((labels.encode(model.predict(sample.X_test)) != sample.truth).sum())
+        # A step such as StandardScaler(copy=False) writes to what it is given.
+        model, X, X_test = map(deepcopy, (learner, sample.X, sample.X_test))
+        model.fit(X, labels.values())
+        return int((labels.encode(model.predict(X_test)) != sample.truth).sum())
     except Exception as error:
         problem = f"{type(error).__name__}: {error}"
         raise LearnerError(f"learner {show(name)} failed on {where}: {problem}") from error

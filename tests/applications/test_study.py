@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from mdlkit import ID3, LearnerError, SphereCover, complexity_study, compressibility
@@ -109,6 +109,13 @@ def test_users_tables_learners_and_estimators():
     assert (study.errors.loc["table 0"] < 0.05).all() and (study.errors.loc["table 2"] > 0.1).all()
     assert not hasattr(pipeline[-1], "tree_") and pipeline[-1].random_state is None
     assert "prove little" in str(study)
+
+
+def test_the_users_rows_are_not_changed():
+    concepts = [(c.X * 1.0, c.y, c.X_test * 1.0, c.y_test) for c in CONCEPTS[:3]]
+    learner = make_pipeline(StandardScaler(copy=False), DecisionTreeClassifier())
+    complexity_study(concepts, learner, lambda X, y: X.fill(0) or 1, rng=0)
+    assert (concepts[0][0] == CONCEPTS[0].X).all() and (concepts[0][2] == CONCEPTS[0].X_test).all()
 
 
 def test_sparse_rows_and_a_label_that_only_the_test_set_has():
