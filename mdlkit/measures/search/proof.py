@@ -195,6 +195,14 @@ def _sort(
     cells: Array, j: int, highest: int, arena: Array, start: int, size: int, top: int, place: Array
 ) -> bool:
     """Radix-sort a set into ``arena[top:]`` as ``value << 32 | input``, unless `j` is constant."""
+    if highest == 1:  # One pass does it, filling from both ends.
+        low, high = top, top + size - 1
+        for i in range(start, start + size):
+            row = arena[i] & 0xFFFFFFFF
+            value = np.int64(cells[j, row])
+            arena[low] = arena[high] = value << 32 | row
+            low, high = low + 1 - int(value), high - int(value)
+        return top < low < top + size
     source, target, varying = top + size, top, 0
     for i in range(size):
         row = arena[start + i] & 0xFFFFFFFF
