@@ -1,7 +1,7 @@
 """What the benchmarks share: timers, peak memory and a table printer."""
 
-import os
 import subprocess
+import sys
 import time
 
 
@@ -21,16 +21,21 @@ def timed(function):
     return time.perf_counter() - start, result
 
 
+#: A process inherits the peak memory of its parent, so a small one starts and measures it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+seconds = time.perf_counter() - start
+print("\\n", seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024, end="")
+"""
+
+
 def run_process(command):
     """The wall time in seconds, the peak memory in MB and the output of a command."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command, output)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+    printed = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *command], text=True)
+    output, _, figures = printed.rpartition("\n")
+    return *map(float, figures.split()), output
 
 
 def duration(seconds):
