@@ -108,7 +108,7 @@ def test_broken_codes_are_caught(code, examples, law):
         check_code(code, examples)
 
 
-@pytest.mark.parametrize("code", [Byte(), Spans(((0, 3), (5, 8))), forgetful()], ids=repr)
+@pytest.mark.parametrize("code", [Byte(), Spans(((0, 3), (5, 8))), forgetful()])
 def test_the_sound_versions_pass(code):
     check_code(code, max_examples=10)
 

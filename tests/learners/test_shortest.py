@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import check_array
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from mdlkit import (
     ShortestHypothesis,
@@ -149,12 +149,12 @@ def above_one(column, X):
     )
 
 
-@parametrize_with_checks(
-    [ShortestHypothesis(columns, above_one)],
-    expected_failed_checks=lambda _: {"check_classifiers_classes": "this language has two classes"},
-)
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_checks():
+    check_estimator(
+        ShortestHypothesis(columns, above_one),
+        expected_failed_checks={"check_classifiers_classes": "this language has two classes"},
+        on_skip=None,
+    )
 
 
 def test_its_two_part_code_is_a_message():
