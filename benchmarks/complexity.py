@@ -3,6 +3,7 @@
 python benchmarks/complexity.py shapes [--seed N]     correlations on generated concepts
 python benchmarks/complexity.py tables FILE...        correlations across real tables
 python benchmarks/complexity.py table1                Table 1, its time, and the gain from two cores
+python benchmarks/complexity.py gzip                  its two furthest cells, on 6,000 concepts
 python benchmarks/complexity.py scale                 GCA and the neighbour code on many points
 python benchmarks/complexity.py pymfe [--rows N...]   `mdlkit complexity` beside pymfe
 """
@@ -102,6 +103,17 @@ def table1(options):
     print_table(["concepts", "one core", "two cores", "gain", "same errors"], [row])
 
 
+def gzip(options):
+    concepts = mdlkit.tasks.shape_concepts(6000, rng=options.seed)
+    study = mdlkit.complexity_study(
+        concepts, ["adaboost-spheres", "knn"], ["gzip"], rng=options.seed, n_jobs=options.jobs
+    )
+    starts = range(0, len(concepts), 1000)
+    parts = {f"from {i:,}": study.errors.iloc[i : i + 1000] for i in starts} | {"all": study.errors}
+    found = {name: errors.corrwith(study.complexity["gzip"]) for name, errors in parts.items()}
+    print_frame("concepts", pd.DataFrame(found).T)
+
+
 def points(rows, width, concept="waves"):
     random = np.random.default_rng(rows)
     X = random.random((rows, width))
@@ -162,7 +174,7 @@ def pymfe(options):
             path, index=False, float_format="%.6f"
         )
         mdlkit.concept_complexity(X[:200], y[:200])
-        call, _ = timed(lambda: mdlkit.concept_complexity(X, y))
+        call, _ = timed(lambda: mdlkit.concept_complexity(X, y, n_jobs=options.jobs))
         ours, memory, output = run_process(
             [sys.executable, "-m", "mdlkit", "complexity", path, "--json"]
         )
@@ -196,7 +208,7 @@ def pymfe(options):
 
 
 if __name__ == "__main__":
-    parts = {f.__name__: f for f in (shapes, tables, table1, scale, pymfe, measure, peer)}
+    parts = {f.__name__: f for f in (shapes, tables, table1, gzip, scale, pymfe, measure, peer)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .._support.checks import Array, between
+from .._support.checks import Array
 from .._support.data import check_aligned
 from .._support.table import as_table
 from .._support.targets import as_labels
-from ..learners.inputs import Votes, number_inputs
+from ..learners.inputs import Votes, rank_rows
+from ..learners.set_cover import as_seconds
 from ..measures.randomness import (
     TOLERANCE,
     Randomness,
@@ -67,7 +68,7 @@ def classify_change(
     >>> change.kind, change.entropy, [round(bits) for bits in change.randomness]
     ('dimensionality', (495, 45), [1449, 893])
     """
-    deadline = time.monotonic() + between(time_limit, "time_limit", 0, np.inf)
+    deadline = time.monotonic() + as_seconds(time_limit)
     kind = hypothesis_class(hypotheses)
     tables, labels = (as_table(before, "before"), as_table(after, "after")), as_labels(y)
     check_aligned({"before": before, "after": after, "y": y})
@@ -82,7 +83,7 @@ class _Inquiry:
     def __init__(self, old: Examples, new: Examples, kind: HypothesisClass, goal: Goal) -> None:
         self._old, self._new, self._kind, self._goal = old, new, kind, goal
         self._overlap = Overlap.of(old, new, kind.sees)
-        both = Votes.of(number_inputs(np.c_[old.inputs, new.inputs]), old.labels.codes)
+        both = Votes.of(rank_rows([old.inputs, new.inputs]), old.labels.codes)
         self._lost = new.votes.errors - both.errors
         self._merged = int(both.inputs[-1]) + 1 - new.n_inputs
         self._trials: Trials | None = None
@@ -140,6 +141,8 @@ class _Inquiry:
             if gain > 0
             else ("worse", self._old, before, after)
         )
+        if winner._unfinished:
+            return "undecided", Reason.NO_TIME
         if set(winner.tested) & set(identifiers(examples)):
             return "undecided", Reason.IDENTIFIER
         own, others = (overlap.added, overlap.dropped)[:: 1 if gain > 0 else -1]
@@ -186,7 +189,7 @@ class _Inquiry:
             # One more search would differ from the first by more than these rows cost.
             return min(share * before.model_bits, saving), Reason.SPLIT_FOUND
         kept = old.sample(self._representatives())
-        middle = self._search(kept.without_constants() if share >= FEW_MERGED else kept, 1)
+        middle = self._search(kept.narrowed() if share >= FEW_MERGED else kept, 1)
         found, most, least = (
             min(max(upper - before.error_bits - (lower - middle.error_bits), 0.0), saving)
             for upper, lower in (
@@ -205,7 +208,7 @@ class _Inquiry:
     def _representatives(self) -> Array:
         """For each new input, the lexicographically first old row that has its commonest label."""
         old, new = self._old, self._new
-        rank = number_inputs(old.cells.T)[old.inputs]
+        rank = rank_rows(old.cells)[old.inputs]
         dissents = new.labels.codes != new.majority[new.inputs]
         rows = np.lexsort((rank, dissents, new.inputs))
         return rows[np.flatnonzero(np.diff(new.inputs[rows], prepend=-1))]

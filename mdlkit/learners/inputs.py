@@ -1,27 +1,89 @@
 """The distinct inputs of a table, and the labels that each was given."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .._support.checks import Array
+from .._support.jit import kernel
 
 
-def row_keys(values: Array) -> Array:
-    """A sortable key for each row, equal where the rows are. Missing equals missing.
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """The distinct rows of a table as they first appear, hashed. Missing equals missing."""
 
-    Rows of non-negative numbers sort in lexicographic order.
-    """
-    if values.dtype.kind == "f":  # Zero and NaN each have several bit patterns.
-        values = np.where(np.isnan(values), np.nan, values + 0.0)
-    cells = np.ascontiguousarray(values, values.dtype.newbyteorder(">"))
-    return cells.view(f"V{cells[0].nbytes}")[:, 0]
+    values: Array
+    _slots: Array
+
+    @classmethod
+    def of(cls, values: Array) -> tuple["Inputs", Array]:
+        """The inputs, and the index of each row among them."""
+        slots = np.full(2 << len(values).bit_length(), -1, np.int32)
+        indexes, firsts = _fill(slots, values)
+        return cls(values[firsts], slots), indexes
+
+    def find(self, values: Array) -> Array:
+        """The index of each row among the inputs, or -1."""
+        return _find(self._slots, self.values, values)
 
 
-def number_inputs(values: Array) -> Array:
-    """For each row, the index of its input among the distinct ones, in the order of `row_keys`."""
-    return np.unique(row_keys(values), return_inverse=True)[1]
+@kernel
+def _fill(slots: Array, values: Array) -> tuple[Array, Array]:
+    """Put each input's index in a slot. Returns each row's index, and each input's first row."""
+    indexes, firsts, count = _hashes(values), np.empty(len(values), np.int64), 0
+    for i in range(len(values)):
+        slot = indexes[i] & (len(slots) - 1)
+        while slots[slot] >= 0 and not _equal(values[i], values[firsts[slots[slot]]]):
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot] < 0:
+            slots[slot], firsts[count], count = count, i, count + 1
+        indexes[i] = slots[slot]
+    return indexes, firsts[:count]
+
+
+@kernel
+def _find(slots: Array, known: Array, values: Array) -> Array:
+    indexes = _hashes(values)
+    for i in range(len(values)):
+        slot = indexes[i] & (len(slots) - 1)
+        while slots[slot] >= 0 and not _equal(values[i], known[slots[slot]]):
+            slot = (slot + 1) & (len(slots) - 1)
+        indexes[i] = slots[slot]
+    return indexes
+
+
+@kernel
+def _hashes(values: Array) -> Array:
+    hashes = np.empty(len(values), np.int64)
+    for i in range(len(values)):
+        mixed = np.uint64(0)
+        for x in values[i]:  # Zero and NaN each have several bit patterns.
+            mixed ^= np.float64(x + 0.0 if x == x else np.inf).view(np.uint64)
+            mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes[i] = mixed >> np.uint64(32)
+    return hashes
+
+
+@kernel
+def _equal(a: Array, b: Array) -> bool:
+    j = 0
+    while j < len(a) and (a[j] == b[j] or (a[j] != a[j] and b[j] != b[j])):
+        j += 1
+    return j == len(a)
+
+
+def rank_rows(columns: Iterable[Array]) -> Array:
+    """Each row's lexicographic rank among the distinct rows, from columns of indexes."""
+    keys, span = np.zeros(1, np.int64), 1
+    for column in columns:
+        if span * (options := int(column.max()) + 1) >= 2**63:
+            found, keys = np.unique(keys, return_inverse=True)
+            if (span := len(found)) == len(keys):
+                return keys
+        keys, span = keys * options + column, span * options
+    return np.unique(keys, return_inverse=True)[1]
 
 
 @dataclass(frozen=True, eq=False)

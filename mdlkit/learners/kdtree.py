@@ -20,6 +20,8 @@ from .._support.jit import kernel
 _BOUND, _COUNT, _LIST, _REMOVE = range(4)
 # numba compiles a callee afresh for each literal argument, unless it is cast.
 _integer: Any = np.int64
+# Unsigned indexes let a loop be vectorised.
+_unsigned: Any = np.uint64
 
 
 class KDTree(NamedTuple):
@@ -134,17 +136,32 @@ def _span(tree: KDTree, node: int, low: Array, high: Array, at: int) -> tuple[fl
 
 
 @kernel
+def _part(gap: float, cap: float, squared: bool) -> float:
+    """What one column adds to a reach."""
+    gap = abs(gap) if abs(gap) < cap else cap
+    return gap * gap if squared else gap
+
+
+@kernel
 def _scan(tree: KDTree, node: int, count: int, points: Array, at: int) -> None:
     """Put the reach from ``points[at]`` to a leaf's first `count` points in `tree.reaches`."""
-    start = np.uint64(tree.start[node])  # unsigned indexes let the loop be vectorised
-    for i in range(np.uint64(count)):
-        tree.reaches[i] = 0.0
-    for j in range(len(tree.caps)):
-        x, cap = points[at, j], tree.caps[j]
-        for i in range(np.uint64(count)):
-            gap = abs(tree.columns[j, start + i] - x)  # type: ignore[call-overload,unused-ignore]
-            gap = gap if gap < cap else cap
-            tree.reaches[i] += gap * gap if tree.squared else gap
+    start = _unsigned(tree.start[node])
+    cells, caps, squared, reaches = tree.columns, tree.caps, tree.squared, tree.reaches
+    for i in range(_unsigned(count)):
+        reaches[i] = 0.0
+    odd = len(caps) % 4
+    for j in range(odd):
+        x, cap = points[at, j], caps[j]
+        for i in range(_unsigned(count)):
+            reaches[i] += _part(cells[j, start + i] - x, cap, squared)
+    for j in range(odd, len(caps), 4):  # four columns a pass keep the sums in registers
+        xs = points[at, j], points[at, j + 1], points[at, j + 2], points[at, j + 3]
+        most = caps[j], caps[j + 1], caps[j + 2], caps[j + 3]
+        for i in range(_unsigned(count)):
+            reach = reaches[i]
+            for k in range(4):
+                reach += _part(cells[j + k, start + i] - xs[k], most[k], squared)
+            reaches[i] = reach
 
 
 @kernel
@@ -177,8 +194,10 @@ def nearest(tree: KDTree, points: Array, before: Array, k: int, budget: int) -> 
             while tree.rows[start + count - 1] >= before[at]:
                 count -= 1
             _scan(tree, node, count, points, at)
-            measured += count
-            for i in range(count):
+            measured, close = measured + count, 0
+            for i in range(_unsigned(count)):
+                close += tree.reaches[i] <= worst
+            for i in range(count if close else 0):
                 reach = tree.reaches[i]
                 if reach > worst:
                     continue
@@ -232,7 +251,7 @@ def _visit(
             else:
                 _scan(tree, node, tree.size[node], low, at)
                 inside = 0
-                for i in range(np.uint64(tree.size[node])):
+                for i in range(_unsigned(tree.size[node])):
                     inside += tree.reaches[i] < reach
                 if inside and action >= _LIST:
                     _collect(tree, node, reach, action == _REMOVE, found, total)

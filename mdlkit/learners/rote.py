@@ -10,7 +10,7 @@ from .._support.targets import Labels
 from ..languages.tables import LookupTable, lookup_table, lookup_table_bits
 from .base import TableClassifier
 from .description import Description
-from .inputs import Votes, row_keys
+from .inputs import Inputs, Votes
 
 
 class Rote(TableClassifier):
@@ -37,16 +37,17 @@ class Rote(TableClassifier):
     """
 
     def _fit(self, table: Table, labels: Labels) -> None:
-        self._keys, inputs = np.unique(row_keys(table.values), return_inverse=True)
+        self._inputs, inputs = Inputs.of(table.values)
         by_frequency = np.argsort(-labels.counts(), kind="stable")
         self._labels = Votes.of(inputs, labels.codes).majority(by_frequency.argsort())
         self._default = int(by_frequency[0])
-        self.n_inputs_ = len(self._keys)
+        self.n_inputs_ = len(self._labels)
         self.default_class_ = self.classes_[self._default]
 
     def knows(self, X: Any) -> Array:
         """Whether each row of `X` was among the training rows."""
-        return self._look_up(self._read_new(X))[1]
+        values = self._read_new(X).values
+        return self._inputs.find(values) >= 0
 
     def codelength(self) -> float:
         """The bits of the `lookup_table` for a receiver who has the training rows."""
@@ -54,13 +55,8 @@ class Rote(TableClassifier):
         return self._as_table(self._labels)[1]
 
     def _predict(self, table: Table) -> Array:
-        places, known = self._look_up(table)
-        return np.where(known, self._labels[places], self._default)
-
-    def _look_up(self, table: Table) -> tuple[Array, Array]:
-        keys = row_keys(table.values)
-        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return places, self._keys[places] == keys
+        places = self._inputs.find(table.values)
+        return np.where(places >= 0, self._labels[places], self._default)
 
     def _as_table(self, labels: Array) -> tuple[Array, float]:
         """The inputs that need an entry if they are to have these labels, and the table's bits."""
@@ -68,11 +64,9 @@ class Rote(TableClassifier):
         return entries, lookup_table_bits(len(entries), len(labels), len(self.classes_))
 
     def _describe(self, table: Table) -> Description:
-        # The receiver numbers the inputs as they first appear.
-        _, firsts, inputs = np.unique(row_keys(table.values), True, True)
-        order = firsts.argsort()
-        predictions = self._predict(table)
-        labels = predictions[firsts[order]]
+        distinct, inputs = Inputs.of(table.values)
+        predictions, labels = self._predict(table), np.empty(len(distinct.values), np.intp)
+        labels[inputs] = predictions
         entries, bits = self._as_table(labels)
 
         def write() -> LookupTable:
@@ -80,12 +74,12 @@ class Rote(TableClassifier):
             return LookupTable(tuple(pairs), self._default)
 
         def apply(hypothesis: LookupTable) -> Array:
-            decoded = np.full(len(firsts), hypothesis.default)
+            decoded = np.full(len(labels), hypothesis.default)
             for i, label in hypothesis.entries:
-                decoded[order[i]] = label
+                decoded[i] = label
             return decoded[inputs]
 
-        code = lookup_table(len(firsts), len(self.classes_))
+        code = lookup_table(len(labels), len(self.classes_))
         return Description(code, write, apply, (bits, predictions))
 
     def __sklearn_tags__(self) -> Any:

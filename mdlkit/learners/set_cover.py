@@ -4,13 +4,15 @@ import heapq
 import math
 import time
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from .._support.checks import Array
+from .._support.checks import Array, show
+from .._support.jit import kernel
 
 #: The solver looks at its clock rarely, so a program grows by this many entries at a time.
 BATCH_ENTRIES = 100_000
@@ -28,6 +30,15 @@ class SetCover:
     @property
     def optimal(self) -> bool:
         return self.cost <= self.lower_bound + _TOLERANCE
+
+
+def as_seconds(time_limit: Any) -> float:
+    """A user's time limit. With 0 a search stops at its first answer, and with infinity, never."""
+    if not isinstance(time_limit, Real):
+        raise TypeError(f"time_limit must be a number of seconds, not {show(time_limit)}")
+    if not float(time_limit) >= 0:
+        raise ValueError(f"time_limit must be 0 or more, not {show(time_limit)}")
+    return float(time_limit)
 
 
 def set_cover(
@@ -95,6 +106,29 @@ def set_cover(
         missed = np.flatnonzero(~(rows @ picked))
     cost = float(costs[best].sum())
     return SetCover(best, cost, cost if cost <= bound + _TOLERANCE else float(bound))
+
+
+@kernel
+def greedy_sets(members: Array, starts: Array, elements: int) -> tuple[Array, Array]:
+    """Take the set that holds most uncovered elements, the lowest on a tie, until none holds any.
+
+    Set i is ``members[starts[i] : starts[i + 1]]``. Returns the sets taken, and what each gained.
+    """
+    n, count, uncovered = len(starts) - 1, 0, np.ones(elements, np.bool_)
+    chosen, gains = np.empty(n, np.int64), np.empty(n, np.int64)
+    heap = [i - (starts[i + 1] - starts[i]) * n for i in range(n)]
+    heapq.heapify(heap)
+    while len(heap):
+        i, gain = heapq.heappop(heap) % n, 0
+        for at in range(starts[i], starts[i + 1]):
+            gain += uncovered[members[at]]
+        if gain and len(heap) and i - gain * n > heap[0]:
+            heapq.heappush(heap, i - gain * n)
+        elif gain:
+            for at in range(starts[i], starts[i + 1]):
+                uncovered[members[at]] = False
+            chosen[count], gains[count], count = i, gain, count + 1
+    return chosen[:count], gains[:count]
 
 
 def _complete(columns: Any, costs: Array, chosen: list[int]) -> Array:

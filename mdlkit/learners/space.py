@@ -1,5 +1,6 @@
 """The rows of any table as points, with a distance between them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,8 +25,8 @@ class Space:
 
     Attributes
     ----------
-    factors : ndarray
-        What each numeric column is multiplied by: a power of two, which rounds nothing.
+    shifts : ndarray
+        Each numeric column is multiplied by 2 to this power, which rounds nothing.
     fills : ndarray
         What stands for a missing cell.
     marked : ndarray
@@ -37,7 +38,7 @@ class Space:
     """
 
     numeric: Array
-    factors: Array
+    shifts: Array
     fills: Array
     marked: Array
     known: dict[int, Array]
@@ -62,19 +63,21 @@ class Space:
         spans, fills, marked = np.zeros(width), np.full(width, _MISSING), []
         for j in np.flatnonzero(numeric):
             present = values[~np.isnan(values[:, j]), j]
-            spans[j] = np.ptp(present) if len(present) else 0.0
-            fills[j] = np.median(present) if len(present) else 0.0
+            spans[j] = np.ptp(present / 2) if len(present) else 0.0
+            fills[j] = 2 * np.median(present / 2) if len(present) else 0.0
             if len(present) < len(values):
                 marked.append(j)
-        widest = float(spans.max()) or 1.0
         # Measuring in about the widest span keeps squares from overflowing or vanishing.
-        unit = float(np.exp2(np.floor(np.log2(widest))))
-        factors = np.full(width, 1 / unit)
+        # Nor do half-spans overflow, or ratios taken by their exponents.
+        fractions, exponents = np.frexp(spans)
+        fraction, exponent = math.frexp(spans.max() or 0.5)
+        exponent = min(exponent, 1023)
+        shifts, unit = np.full(width, -exponent), 2.0**exponent
         if scale:
-            factors[spans > 0] *= np.exp2(np.floor(np.log2(widest / spans[spans > 0])))
-        step = (widest if scale else 1.0) / unit
+            shifts = np.where(spans > 0, -exponents - (fractions > fraction), shifts)
+        step = 2 * fraction if scale else 2.0 ** min(-exponent, 500)
         squared = metric == "euclidean"
-        return cls(numeric, factors, fills, np.array(marked, int), known, step, unit, squared)
+        return cls(numeric, shifts, fills, np.array(marked, int), known, step, unit, squared)
 
     @property
     def caps(self) -> Array:
@@ -90,7 +93,8 @@ class Space:
             index[known[index] != values[:, j]] = -1
             values[:, j] = np.where(missing[:, j], self.fills[j], index)
         # Categories lie two steps apart, so that the cap applies whatever the rounding.
-        values *= np.where(self.numeric, self.factors, 2 * self.step)
+        np.ldexp(values, self.shifts, out=values, where=self.numeric)
+        values[:, ~self.numeric] *= 2 * self.step
         return np.ascontiguousarray(np.hstack([values, missing[:, self.marked] * self.step]))
 
     def features(self, points: Array) -> Array:

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.checks import Array, among, between
+from .._support.checks import Array, among
 from .._support.table import Table
 from .._support.targets import Labels
 from ..languages.spheres import Cover, Sphere, sphere_cover
 from .base import TableClassifier
 from .covering import Balls, classify, cover_classes, smallest_covers, uncovered_class
 from .description import Description
+from .set_cover import as_seconds
 from .space import Space
 from .sphere_plot import plot_cover
 
@@ -86,7 +87,7 @@ class SphereCover(TableClassifier):
 
     def _fit(self, table: Table, labels: Labels) -> None:
         among(self.method, "method", ("greedy", "optimal"))
-        between(self.time_limit, "time_limit", 0, np.inf)
+        as_seconds(self.time_limit)
         self._default = uncovered_class(labels, self.positive)
         self._space = space = Space.of(table, self.metric, self.scale)
         points = space.points(table)

@@ -36,7 +36,7 @@ def plot_cover(model: Any, table: Table | None, y: Any, ax: "Axes | None") -> "A
         return np.pad(values, ((0, 0), (0, 2 - len(names))))
 
     angles = np.linspace(0, 2 * np.pi, 96 if space.squared else 4, endpoint=False)
-    stretch = np.resize(space.factors * space.unit, 2)
+    stretch = np.resize(np.ldexp(space.unit, space.shifts), 2)
     outline = np.column_stack([np.cos(angles), np.sin(angles)]) / stretch
     centers = plane(model.centers_)
     shapes = centers[:, None] + model.radii_[:, None, None] * outline

@@ -1,16 +1,20 @@
 """Every estimate of a concept's complexity, in one report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from .._support.checks import Array, Seed, between, generator, whole
+from .._support.checks import Array, Seed, generator, whole
+from .._support.parallel import Workers
 from .._support.plot import axes
 from .._support.report import Grid, Report, counted, listed
+from .._support.targets import Labels
 from ..codes.labels import label_bits
+from ..learners.set_cover import as_seconds
 from .compressibility import (
     COMPRESSORS,
     count_spheres,
@@ -114,7 +118,8 @@ class ConceptComplexity(Report):
             return
         yield (
             f"Estimated error {self.error:.1%}, against {self.majority_error:.1%} for always "
-            f"answering the largest class ({size}). The labels take {self.bits:,.0f} bits, "
+            f"answering the largest class ({size}). "
+            f"Sending the labels takes {self.bits:,.0f} bits, "
             f"{versus_baseline(self.bits, self.baseline_bits)}."
         )
         if not self.columns:
@@ -147,7 +152,7 @@ class ConceptComplexity(Report):
 
 
 def concept_complexity(
-    X: Any, y: Any, *, time_limit: float = 1.0, rng: Seed = 0
+    X: Any, y: Any, *, time_limit: float = 1.0, rng: Seed = 0, n_jobs: int | None = None
 ) -> ConceptComplexity:
     """Estimate from training data alone how hard a concept is, and which rows are hardest.
 
@@ -163,6 +168,8 @@ def concept_complexity(
     time_limit : float
         The seconds to spend on the smallest cover. If they run out, the report gives bounds.
     rng : int or Generator
+    n_jobs : int, optional
+        As in joblib. Up to three estimates run at once.
 
     Examples
     --------
@@ -173,14 +180,18 @@ def concept_complexity(
     >>> report.error < 0.03, report.hardest(1).index.tolist()
     (True, [30])
     """
-    time_limit, random = between(time_limit, "time_limit", 0, np.inf), generator(rng)
+    time_limit, random = as_seconds(time_limit), generator(rng)
     table, labels = read_sample(X, y)
     n, counts, space = len(table), labels.counts(), RankSpace.of(table, random)
-    message = Message.of(space, labels)
-    row_bits, expected = message.sent_last()
-    used = set(space.columns[list(message.plan.kept)])
     sample = np.sort(space.rows[:MAX_SAMPLED_ROWS])
-    greedy, fewest, bound = count_spheres(table[sample], labels[sample], time_limit)
+    jobs: tuple[Callable[[], Any], ...] = (
+        partial(_send, space, labels),
+        partial(count_spheres, table[sample], labels[sample], time_limit),
+        partial(file_ratio, table[sample], labels[sample], COMPRESSORS["gzip"]),
+    )
+    with Workers(None, n_jobs=n_jobs, progress=False, title="Estimating") as workers:
+        (message, row_bits, expected), (greedy, fewest, bound), gzip = workers.map(_run, jobs)
+    used = set(space.columns[list(message.plan.kept)])
     by_row = {
         "label": labels.classes[labels.codes],
         "expected": labels.classes[expected],
@@ -198,7 +209,7 @@ def concept_complexity(
         cover=fewest / len(sample),
         cover_lower_bound=bound / len(sample),
         cover_optimal=bound == fewest,
-        gzip=file_ratio(table[sample], labels[sample], COMPRESSORS["gzip"]),
+        gzip=gzip,
         gzip_labels=label_ratio(space, labels, COMPRESSORS["gzip"]),
         sampled_rows=len(sample),
         columns=tuple(name for j, name in enumerate(table.names) if j in used),
@@ -206,3 +217,12 @@ def concept_complexity(
         row_bits=row_bits,
         _by_row=pd.DataFrame(by_row, index=X.index if isinstance(X, pd.DataFrame) else None),
     )
+
+
+def _send(space: RankSpace, labels: Labels) -> tuple[Message, Array, Array]:
+    message = Message.of(space, labels)
+    return message, *message.sent_last()
+
+
+def _run(_: None, job: Callable[[], Any]) -> Any:
+    return job()

@@ -15,11 +15,12 @@ from scipy.optimize import brentq
 from scipy.spatial import KDTree
 from scipy.special import entr
 
-from .._support.checks import Seed, among, between, generator
+from .._support.checks import Seed, among, generator
 from .._support.data import as_data
 from .._support.table import Table
 from .._support.targets import Labels
 from ..learners.covering import cover_classes, smallest_covers, uncovered_class
+from ..learners.set_cover import as_seconds
 from ..learners.space import Space
 from .neighbor_code import Message
 from .neighbor_space import RankSpace
@@ -82,7 +83,7 @@ def compressibility(
     """
     among(method, "method", METHODS)
     compress = COMPRESSORS[among(compressor, "compressor", COMPRESSORS)]
-    time_limit, random = between(time_limit, "time_limit", 0, np.inf), generator(rng)
+    time_limit, random = as_seconds(time_limit), generator(rng)
     table, labels = read_sample(X, y)
     if method == "neighbors":
         return Message.of(RankSpace.of(table, random), labels).bits / len(table)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._support.data import as_data
-from ..learners.inputs import Votes, number_inputs
+from ..learners.inputs import Inputs, Votes
 
 
 def deterministic_entropy(X: Any, y: Any) -> int:
@@ -22,4 +22,4 @@ def deterministic_entropy(X: Any, y: Any) -> int:
     [495, 45]
     """
     table, labels = as_data(X, y)
-    return Votes.of(number_inputs(table.values), labels.codes).entropy
+    return Votes.of(Inputs.of(table.values)[1], labels.codes).entropy

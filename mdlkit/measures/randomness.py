@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .._support.checks import Array, among, between
+from .._support.checks import Array, among
 from .._support.data import as_data
 from .._support.plot import axes
 from .._support.report import Report, counted, plain
 from ..codes.code import Code
+from ..learners.set_cover import as_seconds
 from .search.base import Goal, HypothesisClass
 from .search.examples import Examples
 from .search.formulas import NormalForms
 from .search.spheres import Spheres
 from .search.tables import Tables
-from .search.trees import Trees
+from .search.trees import Trees, splits
 from .search.users import users_class
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ class Randomness(Report):
     minimize : {"bits", "size"}
     model_bits, error_bits : float
     errors : int
-        The rows that the hypothesis gets wrong. An error list, if there are any, corrects them.
+        The rows that the hypothesis gets wrong, which an error list corrects: those that conflict,
+        and any that spheres had no time to cover.
     hypothesis
         A value of `code`. It gives classes, and the values of categories, by their indexes.
     code : Code
@@ -77,6 +79,14 @@ class Randomness(Report):
     predictions: Array = field(repr=False)
     _class: HypothesisClass = field(repr=False)
     _hurried: bool = field(repr=False)
+    _unfinished: bool = field(repr=False)
+
+    def __getstate__(self) -> tuple[list[Any], dict[str, Any]]:
+        # pickle recurses, but not into what it has met, so a deep tree goes from the leaves up.
+        return list(splits(self.hypothesis))[::-1], vars(self)
+
+    def __setstate__(self, state: tuple[list[Any], dict[str, Any]]) -> None:
+        vars(self).update(state[1])
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, ready for `json.dumps`."""
@@ -106,6 +116,8 @@ class Randomness(Report):
             text += f", {self.error_bits:,.1f} of them to correct {counted(self.errors, 'row')}"
         if self.optimal:
             yield f"{text}. That is proven."
+        elif self._unfinished:
+            yield f"{text}. Time ran out before any {noun} fitted, and one that fits may be longer."
         elif not self.lower_bound:
             yield f"{text}. That is an upper bound."
         else:
@@ -173,7 +185,7 @@ def randomness(
     >>> print(randomness(task.representations["pixel"], task.y))
     The shortest tree has 225 leaves and takes 1,448.9 bits. That is proven.
     """
-    seconds, kind = between(time_limit, "time_limit", 0, np.inf), hypothesis_class(hypotheses)
+    seconds, kind = as_seconds(time_limit), hypothesis_class(hypotheses)
     by_size = among(minimize, "minimize", ("bits", "size")) == "size"
     if by_size and not kind.unit:
         raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
@@ -229,4 +241,5 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
         predictions=labels.classes[fit.predictions],
         _class=kind,
         _hurried=fit.hurried and not optimal,
+        _unfinished=fit.hurried and errors > least_errors,
     )

@@ -46,6 +46,8 @@ def changes():
     yield "count for parity", kind, B, ones[:, None], parity(B)
     yield "count of each half", kind, B, np.c_[B[:, :3].sum(1), B[:, 3:].sum(1)], ones == 3
     yield "count for three classes", kind, T, T.sum(axis=1)[:, None], T.sum(axis=1) % 3
+    cloud = np.random.default_rng(1).normal(size=(1500, 2))
+    yield "signs for quadrants", kind, cloud, cloud > 0, parity(cloud > 0)
     yield "sorted cells", kind, T, np.sort(T), T.sum(axis=1) > 4
     yield "mirror image", kind, B, smallest_image(B, lambda row: [row, row[::-1]]), runs
     yield "rotation", kind, B, smallest_image(B, rotations), adjacent

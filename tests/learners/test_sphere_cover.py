@@ -48,7 +48,11 @@ def sample(seed, n, width, grid, classes=2):
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize(("width", "grid"), [(1, 0), (2, 0), (2, 30), (4, 4), (20, 3)])
-def test_same_spheres_and_predictions_as_the_naive_method(metric, classes, width, grid):
+@pytest.mark.parametrize("listed", [0, 10**6])
+def test_same_spheres_and_predictions_as_the_naive_method(
+    metric, classes, width, grid, listed, monkeypatch
+):
+    monkeypatch.setattr(covering, "_FEW_EACH", listed)
     X, y = sample(width, 700, width, grid, classes)
     model = SphereCover(metric).fit(X, y)
     default = 0 if len(set(y)) == 2 else np.bincount(y).argmax()
@@ -83,6 +87,7 @@ def test_out_of_time_or_room_gives_the_greedy_cover_and_a_bound(monkeypatch):
     greedy, best = SphereCover().fit(X, y), SphereCover(method="optimal").fit(X, y)
     hurried = SphereCover(method="optimal", time_limit=1e-9).fit(X, y)
     monkeypatch.setattr(covering, "MAX_INCIDENCE", 100)
+    monkeypatch.setattr(covering, "_FEW_IN_ALL", 100)
     for model in hurried, SphereCover(method="optimal").fit(X, y):
         assert not model.optimal_
         assert model.lower_bound_ <= best.n_spheres_ < model.n_spheres_ == greedy.n_spheres_
@@ -181,3 +186,11 @@ def test_plot_draws_each_sphere_and_keeps_names_as_text():
 @parametrize_with_checks([SphereCover()])
 def test_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("powers", [(-1060, -1060), (1019, 1019), (900, -900)])
+def test_any_range_of_floats(powers):
+    X, y = sample(0, 100, 2, 30)
+    X = X - 15.0
+    plain, extreme = (SphereCover(scale=True).fit(Z, y) for Z in (X, np.ldexp(X, powers)))
+    assert extreme.center_indices_.tolist() == plain.center_indices_.tolist()

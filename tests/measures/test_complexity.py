@@ -174,7 +174,7 @@ def test_bad_data_is_named(function, X, y, message):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"method": "zip"}, {"compressor": "7z"}, {"time_limit": 0}, {"rng": -1}]
+    "bad", [{"method": "zip"}, {"compressor": "7z"}, {"time_limit": np.nan}, {"rng": -1}]
 )
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
@@ -230,3 +230,10 @@ def test_names_stay_text():
     assert "\x1b" not in str(report) and "&lt;i&gt;" in report._repr_html_()
     assert "<u>" not in report._repr_html_()
     assert sum(bar.get_height() for bar in report.plot().patches) == 300
+
+
+def test_the_report_is_the_same_on_two_cores():
+    X = np.random.default_rng(0).random((300, 3))
+    y = X[:, 0] > X[:, 1]
+    alone, shared = (concept_complexity(X, y, time_limit=600, n_jobs=n) for n in (1, 2))
+    assert alone.to_dict() == shared.to_dict()

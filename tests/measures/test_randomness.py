@@ -4,6 +4,8 @@ import pickle
 import subprocess
 import sys
 import tracemalloc
+from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,7 @@ from mdlkit import (
     PT1,
     Rote,
     ShortestHypothesis,
+    classify_change,
     elias_gamma,
     one_of,
     randomness,
@@ -197,10 +200,57 @@ def test_spheres_hold_no_matrix_of_distances():
     assert (result.errors, peak < 20_000**2 / 8) == (0, True)
 
 
-def test_spheres_refuse_what_would_be_late(ticking):
+@pytest.mark.parametrize(("time_limit", "fits"), [(1, False), (12, False), (1000, True)])
+def test_late_spheres_cover_what_they_can_and_list_the_rest(time_limit, fits, ticking, monkeypatch):
+    monkeypatch.setattr("mdlkit.measures.search.spheres._greedy_is_late", lambda *_: True)
+    X = np.random.default_rng(0).normal(size=(4000, 3))
+    y = np.digitize(X[:, 0], [-0.5, 0.5])
+    result = randomness(X, y, "spheres", time_limit=time_limit * 0.7)
+    expected, smallest = np.full(len(y), result.hypothesis.default), np.full(len(y), np.inf)
+    for sphere in result.hypothesis.spheres:
+        squares = ((X - X[sphere.center]) ** 2).sum(axis=1)
+        inside = (squares < squares[sphere.boundary]) & (squares[sphere.boundary] < smallest)
+        expected[inside], smallest[inside] = sphere.label, squares[sphere.boundary]
+    assert result.predictions.tolist() == expected.tolist()
+    assert result.errors == (expected != y).sum()
+    assert (result.errors == 0) == fits == ("Time ran out" not in " ".join(str(result).split()))
+    assert result.code.codelength(result.hypothesis) == pytest.approx(result.model_bits)
+    assert 0 < result.lower_bound < result.bits
+    assert not result.optimal
+
+
+def test_spheres_that_do_not_fit_in_time_decide_no_change(ticking):
     X = np.random.default_rng(0).normal(size=(8000, 2))
-    with pytest.raises(ValueError, match="time_limit is too short for any cover of 8,000 points"):
-        randomness(X, X[:, 0] > 0, "spheres", time_limit=1)
+    change = classify_change(X, X[:, :1], X[:, 0] > 0, "spheres", time_limit=1)
+    assert change.kind == "undecided"
+
+
+@each_class
+def test_no_time_and_no_limit(hypotheses):
+    first, best = (randomness(BITS, MAJORITY, hypotheses, time_limit=t) for t in (0, np.inf))
+    assert best.optimal
+    assert first.errors == 0
+    assert first.lower_bound <= best.bits <= first.bits
+    count = BITS.sum(axis=1, keepdims=True)
+    assert classify_change(BITS, count, MAJORITY, hypotheses, time_limit=np.inf).proven
+
+
+def test_spheres_list_rows_that_are_too_near_to_tell_apart():
+    result = randomness([[1e-200], [2e-200], [3e-200], [1.0]], [0, 1, 0, 1], "spheres")
+    assert (result.predictions.tolist(), result.optimal) == ([0, 0, 0, 1], False)
+
+
+def test_a_deep_tree_pickles():
+    result = randomness(np.c_[:1500], np.arange(1500) % 2, time_limit=1e-9)
+    deep = 0
+    for value in range(5000):
+        deep = Threshold(0, float(value), 1, deep)
+    for copy in (deepcopy, lambda x: pickle.loads(pickle.dumps(x))):
+        assert copy(result).bits == result.bits
+        node = copy(replace(result, hypothesis=deep)).hypothesis
+        for value in reversed(range(5000)):
+            assert node.threshold == value
+            node = node.high
 
 
 def test_compiling_is_not_charged_to_the_limit(monkeypatch):
@@ -282,7 +332,7 @@ def test_a_language_that_gives_no_labels():
         ({"hypotheses": one_of("ab")}, TypeError, "ShortestHypothesis"),
         ({"hypotheses": ID3(), "minimize": "size"}, ValueError, "needs hypotheses"),
         ({"minimize": "depth"}, ValueError, "minimize"),
-        ({"time_limit": 0}, ValueError, "time_limit must be above 0"),
+        ({"time_limit": -1}, ValueError, "time_limit must be 0 or more"),
         ({"time_limit": None}, TypeError, "time_limit"),
         ({"positive": 2}, ValueError, "not among the labels"),
         ({"y": MAJORITY + 0.5}, ValueError, "regression"),

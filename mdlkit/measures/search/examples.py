@@ -15,7 +15,7 @@ from ..._support.targets import Labels
 from ...codes.code import Ranked
 from ...codes.labels import error_list_bits
 from ...learners.covering import uncovered_class
-from ...learners.inputs import Votes, number_inputs
+from ...learners.inputs import Votes, rank_rows
 from .canonical import canonical_order
 
 #: A column of at most this many whole numbers is read as categories, as ID3 reads it.
@@ -114,7 +114,7 @@ class Examples:
     ) -> "Examples":
         ordered = np.array([column.ordered for column in columns])
         order, ranks = canonical_order(cells, ordered, labels.codes)
-        inputs = number_inputs(np.stack([ranks[j].astype(np.int32)[cells[j]] for j in order]).T)
+        inputs = rank_rows(ranks[j][cells[j]] for j in order)
         cells = cells.take(np.unique(inputs, return_index=True)[1], axis=1)
         rows = np.arange(len(table))
         return cls(X, rows, table, labels, columns, order, ranks[-1], cells, inputs)
@@ -141,17 +141,17 @@ class Examples:
         table = replace(self.table, values=values)
         return self._arranged(table.values, table, self.labels, self.columns, cells)
 
-    def without_constants(self) -> "Examples":
-        """The same rows, for a receiver who knows that no constant column will be tested."""
+    def narrowed(self) -> "Examples":
+        """The same rows, without the columns and the thresholds that separate none of them."""
         varying = np.flatnonzero(np.ptp(self.cells, axis=1))
         if not len(varying):
             return self
-        return replace(
-            self,
-            columns=tuple(self.columns[j] for j in varying),
-            order=np.searchsorted(varying, self.order[np.isin(self.order, varying)]),
-            cells=self.cells[varying],
-        )
+        columns, cells = [self.columns[j] for j in varying], self.cells[varying]
+        for j in np.flatnonzero(self.ordered[varying]):
+            present, cells[j] = np.unique(cells[j], return_inverse=True)
+            columns[j] = replace(columns[j], values=columns[j].values[present])
+        order = np.searchsorted(varying, self.order[np.isin(self.order, varying)])
+        return replace(self, columns=tuple(columns), order=order, cells=cells)
 
     @property
     def n_inputs(self) -> int:

@@ -4,7 +4,9 @@ import math
 import time
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from itertools import chain
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -43,8 +45,7 @@ class Formulas:
         return next((c for c, formula in enumerate(self.formulas) if formula(row)), self.default)
 
 
-@dataclass(frozen=True, eq=False)
-class _Term:
+class _Term(NamedTuple):
     label: int
     literals: Conditions
     inputs: Array
@@ -61,7 +62,8 @@ class NormalForms(Trees):
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
         search = _Search(examples, goal)
-        cover = search.from_tree(0, goal.until(1 if goal.greedy else 0.7))
+        # The rest of the time is for improving the cover or, if it is huge, for writing it out.
+        cover = search.from_tree(0, goal.until(1 if goal.greedy else 0.6))
         bound = 0.0
         if cover and not goal.greedy:
             cover, bound = search.improve(cover)
@@ -86,34 +88,37 @@ class _Search:
         """A cover from the leaves of a greedy tree, widened for as long as there is time."""
         examples = self._examples
         grown = greedy_tree(examples, self._labels, tree_prices(examples), deadline, seed)
-        nodes, ordered = grown.nodes.tolist(), examples.ordered.tolist()
+        nodes, ordered = grown.nodes, examples.ordered.tolist()
         paths: list[Conditions] = [()]
-        for node in nodes[1:]:
-            j, cut = nodes[node[PARENT]][COLUMN], nodes[node[PARENT]][CUT]
-            last = (j, ("<=", ">")[node[BRANCH]], cut) if ordered[j] else (j, "==", node[BRANCH])
-            paths.append((*paths[node[PARENT]], last))
-        leaves = [
-            _Term(node[LABEL], path, grown.rows[node[START] : node[STOP]])
-            for node, path in zip(nodes, paths, strict=True)
-            if node[COLUMN] < 0 and node[LABEL] != self._default
-        ]
+        parents, branches = nodes[1:, [PARENT, BRANCH]].T.tolist()
+        tests = nodes[parents][:, [COLUMN, CUT]].T.tolist()
+        for parent, branch, j, cut in zip(parents, branches, *tests, strict=True):
+            last = (j, ("<=", ">")[branch], cut) if ordered[j] else (j, "==", branch)
+            paths.append((*paths[parent], last))
+        leaves = np.flatnonzero((nodes[:, COLUMN] < 0) & (nodes[:, LABEL] != self._default))
+        starts, stops = nodes[leaves, START], nodes[leaves, STOP]
+        leaves = leaves[np.lexsort((grown.rows[starts], starts - stops))]
+        fields = nodes[leaves][:, [LABEL, START, STOP]].T.tolist()
         cover, covered = list[_Term](), np.zeros(examples.n_inputs, bool)
         hurried, patience = grown.hurried, _UNHURRIED_PAIRS // examples.n_inputs
-        for term in sorted(leaves, key=lambda leaf: (-len(leaf.inputs), leaf.inputs[0])):
-            if not covered[term.inputs].all():
-                if len(cover) < patience or time.monotonic() < deadline:
-                    literals, held = self._implicants[term.label].widen(term.literals)
-                    term = _Term(term.label, literals, as_indexes(held))
-                    covered[term.inputs] = True
-                else:
-                    hurried = True
-                cover.append(term)
+        for leaf, label, start, stop in zip(leaves.tolist(), *fields, strict=True):
+            literals, inputs = paths[leaf], grown.rows[start:stop]
+            if covered[inputs[0]] and covered[inputs].all():
+                continue
+            if len(cover) < patience or time.monotonic() < deadline:
+                literals, held = self._implicants[label].widen(literals)
+                covered[inputs := as_indexes(held)] = True
+            else:
+                hurried = True
+            cover.append(_Term(label, literals, inputs))
         self._hurried |= hurried and seed == 0
         return cover
 
     def improve(self, cover: list[_Term]) -> tuple[list[_Term], float]:
         """A cover that costs no more, and a lower bound on the cost of any."""
         goal, bound = self._goal, 0.0
+        if self._hurried:
+            return cover, self._bound(goal.until(0.05))
         try:
             pool, complete = cover + self._primes(goal.until(0.4)), True
         except TooManyPrimes:
@@ -151,7 +156,7 @@ class _Search:
         terms: list[list[tuple[Literal, ...]]] = [[] for _ in range(k)]
         predictions = np.full(examples.n_inputs, self._default)
         for term in sorted(cover, key=lambda term: (-term.label, -len(term.inputs))):
-            terms[term.label].append(tuple(map(literal, sorted(term.literals))))
+            terms[term.label].append(tuple(map(literal, sorted(term.literals, key=itemgetter(0)))))
             predictions[term.inputs] = term.label
         formulas = tuple(Formula(tuple(found)) for found in terms)
         code: Code[Any] = dnf(examples.tests())
@@ -160,10 +165,11 @@ class _Search:
         if k > 2:
             code, hypothesis = formulas_by_class(code, k), Formulas(formulas, self._default)
             fixed = math.log2(k) + k - 1
-        bits = fixed + math.fsum(map(self._bits, cover))
+        conditions = chain.from_iterable(term.literals for term in cover)
+        uses = np.bincount(np.fromiter(map(itemgetter(0), conditions), np.intp))
+        bits = fixed + 2 * len(cover) + math.fsum(uses * self._literal_bits[: len(uses)])
         bound += 0 if self._goal.by_size else fixed
-        tested = sorted({condition[0] for term in cover for condition in term.literals})
-        by_row = predictions[examples.inputs]
+        by_row, tested = predictions[examples.inputs], np.flatnonzero(uses).tolist()
         return Fit(code, hypothesis, bits, len(cover), bound, by_row, tested, self._hurried)
 
     def _primes(self, deadline: float) -> list[_Term]:
@@ -189,9 +195,8 @@ class _Search:
         return count * (1.0 if self._goal.by_size else 2 + cheapest * (count > 1))
 
     def _cost(self, term: _Term) -> float:
-        return 1.0 if self._goal.by_size else self._bits(term)
-
-    def _bits(self, term: _Term) -> float:
+        if self._goal.by_size:
+            return 1.0
         return 2 + float(sum([self._literal_bits[literal[0]] for literal in term.literals]))
 
 

@@ -5,19 +5,18 @@ import time
 
 import numpy as np
 
-from ..._support.table import Table
-from ..._support.targets import Labels
+from ..._support.checks import Array
 from ...codes.counting import log_binomial
 from ...codes.integers import elias_omega
 from ...languages.spheres import Cover, Sphere, sphere_cover
-from ...learners.covering import Balls, cover_classes, smallest_covers
+from ...learners.covering import cover_classes, hasty_cover, smallest_covers
 from ...learners.space import Space
 from ...learners.sphere_cover import SphereCover
 from ..prequential import prequential_codelength
 from .base import Fit, Goal, HypothesisClass
-from .examples import Examples, tiny_examples
+from .examples import Examples
 
-#: The seconds by which the greedy cover, which cannot be cut short, may overrun.
+#: The seconds by which the first cover may overrun.
 _GRACE = 1.0
 
 
@@ -28,8 +27,9 @@ class Spheres(HypothesisClass):
     unit = ("sphere", "spheres")
 
     def compile(self) -> None:
-        self.search(tiny_examples(), Goal(math.inf, greedy=True))
-        SphereCover().fit([[0], [1]], [0, 1]).predict([[0]])
+        # The small balls of one class, and the large ones of another, take different kernels.
+        X = np.c_[:200]
+        SphereCover().fit(X, np.r_[[0] * 100, 1, [2] * 99]).predict(X)
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
         table, labels = examples.table[examples.first_rows], examples.majority
@@ -37,11 +37,21 @@ class Spheres(HypothesisClass):
         if default not in labels:  # A ball needs a row of another class to stop at.
             default = int(labels[0])
         space = Space.of(table)
-        covers = _greedy_covers(
-            space, table, Labels(labels, examples.labels.classes), default, goal
-        )
-        if not goal.greedy:
-            covers = smallest_covers(space, covers, goal.deadline - time.monotonic())
+        points, predictions = space.points(table), labels.copy()
+        wanted, deadline = np.setdiff1d(labels, default), goal.deadline + _GRACE
+        if hurried := _greedy_is_late(space, points, labels, default, deadline):
+            covers, predictions = [], np.full(n, default)
+            for label in wanted:
+                if time.monotonic() < deadline:
+                    balls, missed = hasty_cover(space, points, labels == label, deadline)
+                    covers.append(balls)
+                    predictions[labels == label], predictions[missed] = label, default
+        else:
+            covers = cover_classes(space, points, labels, default)
+            for balls in covers:  # No ball holds a row whose distance from another rounds to 0.
+                predictions[balls.rows[balls.reaches == 0]] = default
+            if not goal.greedy:
+                covers = smallest_covers(space, covers, goal.deadline - time.monotonic())
         number = examples.first_rows.argsort().argsort()
         fields = sorted(
             (int(number[center]), int(number[boundary]), int(labels[center]))
@@ -49,11 +59,12 @@ class Spheres(HypothesisClass):
             for center, boundary in np.c_[balls.rows, balls.boundaries][balls.chosen]
         )
         cover = Cover(tuple(Sphere(*sphere) for sphere in fields), default)
-        fewest = sum(balls.lower_bound for balls in covers)
+        fewest = max(sum(balls.lower_bound for balls in covers), len(wanted))
         if examples.votes.winning.sum() > n:  # Settling the ties otherwise might save spheres.
             fewest = int(not any(examples.allows(label).all() for label in range(k)))
         bits, bound = _bits(len(fields), n, k), fewest if goal.by_size else _bits(fewest, n, k)
-        return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, labels[examples.inputs])
+        by_row = predictions[examples.inputs]
+        return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, by_row, hurried=hurried)
 
     def tolerant_bits(self, examples: Examples, deadline: float) -> float:
         """The prequential codelength under the greedy cover."""
@@ -63,23 +74,20 @@ class Spheres(HypothesisClass):
         return min(result.bits, result.baseline_bits)
 
 
-def _greedy_covers(
-    space: Space, table: Table, labels: Labels, default: int, goal: Goal
-) -> list[Balls]:
-    """The greedy covers, or a refusal if ever larger samples show that they would be late."""
-    points, stride, last = space.points(table), 2 ** int(math.log2(len(table) / 1000 + 1)), math.inf
+def _greedy_is_late(
+    space: Space, points: Array, labels: Array, default: int, deadline: float
+) -> bool:
+    """Whether ever larger samples show that the greedy cover, which cannot stop, would be late."""
+    stride, last = 2 ** int(math.log2(len(points) / 1000 + 1)), math.inf
     while stride > 2:
         start = time.monotonic()
-        cover_classes(space, points[::stride].copy(), labels.codes[::stride], default)
+        cover_classes(space, points[::stride].copy(), labels[::stride], default)
         seconds = time.monotonic() - start
         needed = seconds * stride ** math.log2(np.clip(seconds / last, 2, 4))
-        if last < math.inf and needed > goal.deadline - start + _GRACE:
-            raise ValueError(
-                f"time_limit is too short for any cover of {len(table):,} points by spheres, which "
-                f'takes {needed:.0f} s or more; raise it, or use hypotheses="tree"'
-            )
+        if last < math.inf and start + needed > deadline:
+            return True
         stride, last = stride // 2, seconds
-    return cover_classes(space, points, labels.codes, default)
+    return False
 
 
 def _bits(spheres: int, n: int, k: int) -> float:

@@ -7,6 +7,7 @@ give the lower bound.
 
 import math
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -239,9 +240,13 @@ def _compile() -> None:
 def _tested(tree: Any, examples: Examples) -> Array:
     """The column of each split."""
     position = {column.attribute: j for j, column in enumerate(examples.columns)}
-    waiting, tested = [tree], []
+    return np.array([position[node.attribute] for node in splits(tree)], np.intp)
+
+
+def splits(tree: Any) -> Iterator[Split | Threshold]:
+    """The inner nodes of a tree, each before its children."""
+    waiting = [tree]
     while waiting:
-        if not isinstance(node := waiting.pop(), int):
-            tested.append(position[node.attribute])
+        if isinstance(node := waiting.pop(), Split | Threshold):
+            yield node
             waiting += node.children if isinstance(node, Split) else (node.low, node.high)
-    return np.array(tested, np.intp)
