@@ -38,9 +38,9 @@ class Typist:
                 return text
         elif self.missing:
             column = column.mask(column.isin([number(cell, ".") for cell in self.missing]))
-        if column.dtype.kind == "f" and (infinite := np.isinf(column)).any():
+        if column.dtype.kind == "f" and (infinite := np.isinf(column.values)).any():
             raise ValueError(
-                f"column {column.name!r} holds infinity in row {infinite.idxmax()}; "
+                f"column {column.name!r} holds infinity in row {column.index[infinite.argmax()]}; "
                 f"read it as missing with --missing={column[infinite].iloc[0]}"
             )
         return column
@@ -54,8 +54,8 @@ class Typist:
                 f"the target {column.name!r} is missing in {rows}; "
                 "fill it in, leave such rows out with --skip-rows, or choose another --target"
             )
-        labels = text.cat.categories.tolist()
-        codes: Array = text.cat.codes.to_numpy()
+        labels = text.dtype.categories.tolist()
+        codes: Array = text.array.codes
         values = self._values(text, labels)
         # "01" and "1" are two labels; "1.0" and "1" are one.
         padded = len(set(values)) < len(values) and any(re.match(r"0\d", s) for s in labels)
@@ -75,21 +75,21 @@ class Typist:
 
     def _text(self, column: pd.Series) -> pd.Series:
         """The column as categories, spelled one way."""
-        codes, found = pd.factorize(column)
+        codes, found = column.array.factorize()
         spelled = [_spell(cell) for cell in found.tolist()]
         if {cell.lower() for cell in spelled} <= {"true", "false", *BLANK}:
             spelled = [cell.capitalize() for cell in spelled]
         levels = sorted(set(spelled) - {*BLANK, *self.missing})
         index = {level: i for i, level in enumerate(levels)}
         codes = np.array([*(index.get(cell, -1) for cell in spelled), -1])[codes]
-        categories = pd.Categorical.from_codes(codes, pd.Index(levels, dtype=object))
-        return pd.Series(categories, column.index, name=column.name)
+        categories = pd.Categorical.from_codes(codes, pd.Index(levels, object), validate=False)
+        return pd.Series(categories, column.index, name=column.name, copy=False)
 
     def _amounts(self, text: pd.Series) -> pd.Series | None:
-        cells = [cell for cell in text.cat.categories if cell not in NO_NUMBER]
+        cells = [cell for cell in text.dtype.categories if cell not in NO_NUMBER]
         if any(re.fullmatch(r"\d{16,}", cell) for cell in cells):
             return None  # identifiers, which a float would merge
-        if not cells and len(text.cat.categories):
+        if not cells and len(text.dtype.categories):
             return None
         stripped = without_unit(cells)
         values = self._values(text, stripped[0] if stripped else cells)
@@ -134,7 +134,7 @@ class Typist:
         )
 
     def _dates(self, text: pd.Series) -> pd.Series | None:
-        cells = [cell for cell in text.cat.categories if cell not in NO_NUMBER]
+        cells = [cell for cell in text.dtype.categories if cell not in NO_NUMBER]
         if (dates := as_dates(cells, text.name, self.date_format)) is not None:
             return _lookup(text, dates)
         if len(cells) > max(20, len(text) / 2):
@@ -146,7 +146,7 @@ class Typist:
 
     def _note_near_twins(self, text: pd.Series) -> None:
         seen: dict[str, str] = {}
-        for cell in text.cat.categories:
+        for cell in text.dtype.categories:
             key = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
             if len(key) > 1 and seen.setdefault(key, cell) != cell:
                 self.notes.append(
@@ -163,5 +163,5 @@ def _spell(cell: Any) -> str:
 
 
 def _lookup(text: pd.Series, values: pd.Series) -> pd.Series:
-    by_code = values.reindex([*text.cat.categories, None]).to_numpy()
-    return pd.Series(by_code[text.cat.codes.to_numpy()], text.index, name=text.name)
+    by_code = values.reindex([*text.dtype.categories, None]).to_numpy()
+    return pd.Series(by_code[text.array.codes], text.index, name=text.name)

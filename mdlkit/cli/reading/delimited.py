@@ -2,18 +2,17 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO
 
 import pandas as pd
 
 from ..._support.checks import show
 from ..._support.report import counted, listed
-from .layout import Layout, Row, find_layout, find_separator, ragged, split
-from .numbers import BLANK, NO_NUMBER, decimal_mark
+from .layout import Layout, Row, find_layout, find_separator, ragged, split, tokens
+from .numbers import decimal_mark
 from .sheet import (
     MAX_LINE,
     TARGET_NAMES,
@@ -23,6 +22,7 @@ from .sheet import (
     column_names,
     find_column,
     find_columns,
+    is_blank,
 )
 
 #: The layout is judged from the first lines: this many, or fewer if they are long.
@@ -45,30 +45,27 @@ def read_delimited(text: TextIO, options: Options, share: Callable[[], float] = 
 
     rows = {at: row for at, row in enumerate(split(lines, separator), 1) if at not in skipped}
     named = [key for key in (options.target, *options.drop) if isinstance(key, str)]
-    layout = find_layout(rows, options.header, [*named, *TARGET_NAMES])
-    layout = _complete_header(layout)
+    layout = _complete_header(find_layout(rows, options.header, [*named, *TARGET_NAMES]))
     width = len(layout.names or next(iter(layout.rows.values())))
     for at, row in layout.rows.items():
         _check_width(at, row, width)
-    sample = (cell for row in layout.rows.values() for cell in row)
+    sample = chain.from_iterable(layout.rows.values())
     decimal = options.decimal or decimal_mark(islice(sample, 50_000))
 
     cells = _read_cells(text, separator, decimal, layout, width, options, share)
-    notes = [f"Skipped row {at}, a title: {_quote(row)}." for at, row in layout.titles.items()]
+    titles = {at: " ".join(filter(None, row)) for at, row in layout.titles.items()}
+    notes = [f"Skipped row {at}, a title: {show(title)}." for at, title in titles.items()]
     if len(notes) > 2:
         notes = [f"Skipped {len(notes)} rows of titles and comments: {listed(layout.titles)}."]
-    if options.skip_rows:
-        notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
-    blank = _blank_rows(cells)
-    if len(blank):
+    # A blank row has an empty last cell. So has a short one, which pandas pads in silence.
+    if len(suspects := cells.index[is_blank(cells[width - 1])]):
+        _check_widths(text, separator, width, cells.index[0], skipped)
+    if len(suspects) and len(blank := _blank_rows(cells.loc[suspects])):
         cells = cells.drop(index=blank)
         if inner := int((blank < cells.index[-1]).sum()):
             notes.append(f"Skipped {counted(inner, 'blank row')}.")
-    # pandas pads a short row in silence. It can only be one whose last cell is empty.
-    last = cells[width - 1]
-    if (last.isna() | (last == "")).any():
-        _check_widths(text, separator, width, cells.index[0], skipped)
-    _check_quotes(cells, separator)
+    if separator != " ":
+        _check_quotes(cells, separator)
     return Sheet(cells, layout.names, decimal, notes=notes)
 
 
@@ -112,34 +109,32 @@ def _read_cells(
     verbatim = _verbatim_columns(layout, width, decimal or ".", options)
     start, skipped = min(layout.rows), set(options.skip_rows)
     text.seek(0)
-    rows = split(iter(text.readline, ""), separator)
+    rows = tokens(iter(text.readline, ""), separator)
     for _ in range(start - 1):
         next(rows)
     later = {at - start for at in skipped if at > start}
-    # One column more than the table has catches cells that pandas would otherwise cut off.
-    absent = [*BLANK, *NO_NUMBER, *options.missing]
-    chunks, count = [], 0
+    chunks, count, absent = [], 0, options.absent
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            for chunk in pd.read_csv(
-                text,
-                sep=r"\s+" if separator == " " else separator,
-                engine="c",
-                names=range(width + 1),
-                dtype=dict.fromkeys(verbatim | {width}, object),
-                na_values={j: absent for j in range(width) if j not in verbatim},
-                keep_default_na=False,
-                decimal=decimal or ".",
-                skiprows=later or None,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                chunksize=max(1, _CHUNK_CELLS // width),
-            ):
-                count += len(chunk)
-                check_size(count / share(), width)
-                if any(str(cell).strip() for cell in chunk.pop(width).dropna().unique()):
-                    raise pd.errors.ParserError("a row has too many cells")
-                chunks.append(chunk)
+        for chunk in pd.read_csv(
+            text,
+            sep=r"\s+" if separator == " " else separator,
+            engine="c",
+            names=range(width + 1),  # one more catches cells that pandas would cut off
+            dtype=dict.fromkeys(verbatim, object),
+            na_values={j: absent for j in range(width) if j not in verbatim} | {width: [""]},
+            keep_default_na=False,
+            decimal=decimal or ".",
+            skiprows=later or None,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            chunksize=min(max(1, _CHUNK_CELLS // width), 2**16),
+        ):
+            count += len(chunk)
+            check_size(count / share(), width)
+            if not is_blank(chunk.pop(width)).all():
+                raise pd.errors.ParserError("a row has too many cells")
+            chunks.append(chunk)
     except pd.errors.ParserError as error:
         _check_widths(text, separator, width, start, skipped)
         raise ValueError(f"the table is malformed: {error}") from None
@@ -149,12 +144,11 @@ def _read_cells(
 
 def _verbatim_columns(layout: Layout, width: int, decimal: str, options: Options) -> set[int]:
     """The columns to keep as written: all but the features that start as plain numbers."""
-    plain = re.compile(rf"[+-]?\d{{0,15}}([{decimal}]\d*)?([eE][+-]?\d+)?")
-    absent = {*BLANK, *NO_NUMBER, *options.missing}
-    rows = (row[:width] + [""] * (width - len(row)) for row in layout.rows.values())
+    plain = re.compile(rf"[+-]?[0-9]{{0,15}}+(?:[{decimal}][0-9]*+)?+(?:[eE][+-]?[0-9]+)?")
+    absent, padding = options.absent, [""] * width
+    rows = (row if len(row) == width else (row + padding)[:width] for row in layout.rows.values())
     columns = [set(column) - absent for column in zip(*rows, strict=True)]
-    verbatim = {j for j, cells in enumerate(columns) if not all(map(plain.fullmatch, cells))}
-    verbatim |= {j for j, cells in enumerate(columns) if not cells}
+    verbatim = {j for j, c in enumerate(columns) if not (c and all(map(plain.fullmatch, c)))}
     used = [j for j, cells in enumerate(columns) if cells or (layout.names and layout.names[j])]
     names = column_names(layout.names, width)[: max(used, default=width) + 1]
     verbatim.add(find_column(options.target, names, "--target"))
@@ -162,12 +156,10 @@ def _verbatim_columns(layout: Layout, width: int, decimal: str, options: Options
 
 
 def _blank_rows(cells: pd.DataFrame) -> pd.Index:
-    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):
-        column = cells[j]
-        spaces = [] if column.dtype.kind != "O" else column.dropna().unique()
-        cells = cells[column.isna() | column.isin([s for s in spaces if not str(s).strip()])]
+    for j in cells:
         if cells.empty:
             break
+        cells = cells[is_blank(cells[j])]
     return cells.index
 
 
@@ -180,24 +172,20 @@ def _check_widths(text: TextIO, separator: str, width: int, start: int, skipped:
     text.seek(0)
     at = 0
     try:
-        for at, row in enumerate(split(text, separator), 1):
-            if at >= start and at not in skipped:
-                _check_width(at, row, width)
+        for at, row in enumerate(tokens(text, separator), 1):
+            if len(row) != width and at >= start and at not in skipped:
+                _check_width(at, [cell.strip() for cell in row], width)
     except csv.Error:
         raise ValueError(f"a quotation mark in row {at + 1} is never closed") from None
 
 
 def _check_quotes(cells: pd.DataFrame, separator: str) -> None:
     """Refuse a cell that has swallowed whole rows, as it does between two stray quotes."""
-    for j in (j for j in cells if cells[j].dtype.kind == "O"):
-        for cell in cells[j].unique():
-            lines = str(cell).split("\n")
-            if len(lines) > 1 and separator != " " and cell.count(separator) >= cells.shape[1] - 1:
-                widths = [line.count(separator) + 1 for line in lines]
-                if widths[0] == cells.shape[1] - j and widths[-1] == j + 1:
-                    at = (cells[j] == cell).idxmax()
+    width = cells.shape[1]
+    for j, column in cells.select_dtypes(exclude="number").items():
+        for cell in set(column.tolist()):
+            if "\n" in str(cell) and cell.count(separator) >= width - 1:
+                first, *_, last = (line.count(separator) + 1 for line in cell.split("\n"))
+                if (first, last) == (width - j, j + 1):
+                    at = (column == cell).idxmax()
                     raise ValueError(f"a quotation mark in row {at} is closed only in a later row")
-
-
-def _quote(row: Row) -> str:
-    return show(" ".join(filter(None, row)))

@@ -48,10 +48,10 @@ def read_sheet(path: Path, options: Options) -> Sheet:
         if suffix in (".xlsx", ".xlsm"):
             return _read_workbook(stream, options)
         if suffix in (".parquet", ".pq"):
-            return _skip_rows(_read_parquet(stream), options)
+            return _read_parquet(stream, options)
         text = stack.enter_context(io.TextIOWrapper(stream, options.encoding))
         if suffix == ".arff":
-            return _skip_rows(_read_arff(_whole(text)), options)
+            return _read_arff(_whole(text), options)
         return read_delimited(text, options, lambda: file.tell() / size if size else 1)
 
 
@@ -112,7 +112,7 @@ def _holds_table(sheet: Any) -> bool:
     return sum(sum(cell is not None for cell in row) > 1 for row in top) > 2
 
 
-def _read_parquet(stream: BinaryIO) -> Sheet:
+def _read_parquet(stream: BinaryIO, options: Options) -> Sheet:
     parquet = require("pyarrow.parquet", "parquet", "reading Parquet")
     file = parquet.ParquetFile(stream)
     check_size(file.metadata.num_rows, file.metadata.num_columns)
@@ -123,10 +123,10 @@ def _read_parquet(stream: BinaryIO) -> Sheet:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     nominal = {j for j, dtype in enumerate(frame.dtypes) if dtype == "category"}
-    return _typed_sheet(frame, list(map(str, frame.columns)), nominal)
+    return _typed_sheet(frame, nominal, options)
 
 
-def _read_arff(text: str) -> Sheet:
+def _read_arff(text: str, options: Options) -> Sheet:
     arff = require("arff", "arff", "reading ARFF")
     # liac-arff knows no dates, cuts the fraction off an "integer", and takes no tab for a space.
     declaration = r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)"""
@@ -136,16 +136,10 @@ def _read_arff(text: str) -> Sheet:
     content = arff.loads(text)
     names = [name for name, _ in content["attributes"]]
     nominal = {j for j, (_, kind) in enumerate(content["attributes"]) if isinstance(kind, list)}
-    return _typed_sheet(pd.DataFrame(content["data"], columns=names), names, nominal)
+    return _typed_sheet(pd.DataFrame(content["data"], columns=names), nominal, options)
 
 
-def _typed_sheet(frame: pd.DataFrame, names: list[str], nominal: set[int]) -> Sheet:
-    cells = frame.set_axis(range(len(names)), axis=1).set_axis(range(1, len(frame) + 1))
-    return Sheet(cells, [name.strip() for name in names], nominal=nominal)
-
-
-def _skip_rows(sheet: Sheet, options: Options) -> Sheet:
-    if options.skip_rows:
-        sheet.cells = sheet.cells.drop(index=list(options.skip_rows), errors="ignore")
-        sheet.notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
-    return sheet
+def _typed_sheet(frame: pd.DataFrame, nominal: set[int], options: Options) -> Sheet:
+    cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    cells = cells.drop(index=list(options.skip_rows), errors="ignore")
+    return Sheet(cells, [str(name).strip() for name in frame.columns], nominal=nominal)

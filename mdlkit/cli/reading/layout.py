@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean, mode
 
 from ..._support.checks import show
 from ..._support.report import counted
-from .numbers import BLANK, NO_NUMBER, is_number, number
+from .numbers import BLANK, NO_NUMBER, is_number, non_numbers, number
 
 #: In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -25,27 +26,29 @@ class Layout:
     titles: dict[int, Row]
 
 
-def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The cells of each row, without the spaces around them."""
+def tokens(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The cells of each row."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-        yield [cell.strip() for cell in row]
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The cells of each row, without the spaces around them."""
+    return (list(map(str.strip, row)) for row in tokens(lines, separator))
 
 
 def find_separator(lines: list[str]) -> str:
     """The separator that gives rows of one width, and leaves the fewest others inside cells."""
-    regular, tidy = {}, {}
-    for separator in SEPARATORS:
+    tables, text = {}, "".join(lines)
+    for separator in (s for s in SEPARATORS if s in text):
         try:
-            rows = [row for row in split(lines, separator) if any(row)]
+            rows = list(filter(any, tokens(lines, separator)))
         except csv.Error:  # with a wrong separator, a long line is one huge cell
             continue
         if rows and (width := _width(rows)) > 1:
-            rows = [row for row in rows if len(row) == width]
-            cells = [cell for row in rows[-20:] for cell in row]
-            regular[separator] = len(rows)
-            tidy[separator] = sum(_tidiness(cell, separator) for cell in cells) / len(cells)
+            tables[separator] = [row for row in rows if len(row) == width]
+    regular = {separator: len(rows) for separator, rows in tables.items()}
     if not regular:
         raise ValueError(
             "found only one column, and need features and a target; "
@@ -55,7 +58,12 @@ def find_separator(lines: list[str]) -> str:
     # Spaces also occur inside cells, and a tab is a space too.
     if " " in likely and (regular[" "] < max(regular.values()) or "\t" in likely):
         likely.remove(" ")
-    return max(likely, key=lambda separator: (tidy[separator], regular[separator]))
+
+    def merit(separator: str) -> tuple[float, int]:
+        cells = [cell.strip() for row in tables[separator][-20:] for cell in row[:100]]
+        return fmean(_tidiness(cell, separator) for cell in cells), regular[separator]
+
+    return max(likely, key=merit)
 
 
 def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str]) -> Layout:
@@ -67,7 +75,7 @@ def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str
     if not rows:
         raise ValueError("the table has no rows")
     width, titles = _width(rows.values()), {}
-    filled = _width([[cell for cell in row if cell] for row in rows.values()])
+    filled = mode(sorted((len(row) - row.count("") for row in rows.values()), reverse=True))
     for at, row in list(rows.items()):
         del rows[at]
         body = [other for other in rows.values() if len(other) == width]
@@ -96,8 +104,7 @@ def ragged(at: int, row: Row, width: int) -> ValueError:
 
 
 def _width(rows: Iterable[Row]) -> int:
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width], width))
+    return mode(sorted(map(len, rows), reverse=True))  # the wider on a tie
 
 
 def _tidiness(cell: str, separator: str) -> int:
@@ -143,21 +150,29 @@ def _is_header(at: int, row: Row, body: list[Row], named: Collection[str]) -> bo
     if len(row) < len(body[0]):
         return not _evidence(row, body)[2] or _ambiguous(at, row)
     words, numbers, seen, new = _evidence(row, body)
-    unique = [not any(_same(cell, other[j]) for other in body) for j, cell in enumerate(row)]
-    wanted = {name.casefold() for name in named if not is_number(name)}
-    if any(alone and cell.casefold() in wanted for alone, cell in zip(unique, row, strict=True)):
+
+    def alone(j: int) -> bool:
+        """Whether a cell's text, and its value if it has one, occur nowhere below."""
+        below, value = {other[j] for other in body}, number(row[j], ".")
+        if value is None or row[j] in below:
+            return row[j] not in below
+        return all(number(cell, ".") != value for cell in below)
+
+    wanted = {name.casefold() for name in non_numbers(named)}
+    if any(cell.casefold() in wanted and alone(j) for j, cell in enumerate(row)):
         return True
+    last = alone(-1)
     if words:
-        years = not seen and unique[-1] and _ascending(row)
+        years = not seen and last and _ascending(row)
         return words + new > numbers + seen or years or _ambiguous(at, row)
     if numbers:
         # Names can be numbers: 0, 1, 2 as pandas writes them, or years, or wavelengths.
-        if seen or not any(unique) or not _evenly_spaced(row, least=2 if new else 3):
-            return bool(new and unique[-1] and _ascending(row, least=4)) and _ambiguous(at, row)
-        return unique[-1] or _ambiguous(at, row)
-    if not seen or (unique[-1] and new >= seen):
+        if seen or not _evenly_spaced(row, 2 if new else 3) or not any(map(alone, range(len(row)))):
+            return bool(new and last and _ascending(row, least=4)) and _ambiguous(at, row)
+        return last or _ambiguous(at, row)
+    if not seen or (last and new >= seen):
         return True
-    return bool(new and unique[-1] and len(set(row)) == len(row)) and _ambiguous(at, row)
+    return bool(new and last and len(set(row)) == len(row)) and _ambiguous(at, row)
 
 
 def _check_one_header(header: int, rows: dict[int, Row], width: int) -> None:
@@ -182,12 +197,14 @@ def _evidence(row: Row, body: list[Row]) -> tuple[int, int, int, int]:
     """
     words = numbers = seen = new = 0
     for cell, column in zip(row, zip(*body, strict=True), strict=False):
-        below = Counter(other for other in column if other not in BLANK)
-        values = [other for other in below if other not in NO_NUMBER]
+        below = Counter(column)
+        for blank in BLANK:
+            below.pop(blank, None)
+        values = below.keys() - NO_NUMBER
         if cell in BLANK or not below:
             continue
         # A second row of words, such as units, must not hide that a column is numeric.
-        stray = [other for other in values if not is_number(other)]
+        stray = non_numbers(values)
         if len(values) > len(stray) and cell not in stray and sum(below[s] for s in stray) <= 1:
             numbers += is_number(cell)
             words += not is_number(cell) and cell not in NO_NUMBER
@@ -195,11 +212,7 @@ def _evidence(row: Row, body: list[Row]) -> tuple[int, int, int, int]:
             seen += 1
         else:
             new += 2 * len(below) <= below.total()
-    if (
-        seen
-        and sum(other == row for other in body) in range(1, len(body) // 10)
-        and _odd(row, body)
-    ):
+    if seen and 0 < body.count(row) < len(body) // 10 and _odd(row, body):
         return len(row), 0, 0, 0
     return words, numbers, seen, new
 
@@ -208,10 +221,6 @@ def _odd(row: Row, body: list[Row]) -> bool:
     """Whether a row's cells occur only in copies of it, as where files were joined."""
     others = [other for other in body if other != row]
     return all(a != b for other in others for a, b in zip(row, other, strict=False))
-
-
-def _same(a: str, b: str) -> bool:
-    return a == b or (number(a, ".") is not None and number(a, ".") == number(b, "."))
 
 
 def _steps(row: Row) -> list[float]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import filterfalse
 
 #: Missing in any column, the target included.
 BLANK = ("", "?")
@@ -22,15 +23,20 @@ _SPELLING = {
     )
     for mark, grouping in _GROUPING.items()
 }
+#: Most numbers are like this, and most words fail this: both are quick to test.
+_PLAIN = re.compile(r"-?[0-9]++[.,]?+[0-9]*+")
+_POSSIBLE = re.compile(r"[-+(.,0-9iI]|[^\0-~]")
 _ACCOUNTANTS_MINUS = re.compile(r"\((\d[\d., ]*)\)|(\d[\d., ]*)-")
 _UNIT = re.compile(r"([+-]?)([$€£¥]) ?(-?\d[\d., ]*)|([+-]?\d[\d., ]*?)( ?[%$€£¥]| [^\d\s]+)")
 
 
 def number(text: str, mark: str) -> float | None:
     """The value of `text` where `mark` is the decimal mark, or None if it is no number."""
+    if not _POSSIBLE.match(text):
+        return None
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+    if text.endswith((")", "-")) and (negative := _ACCOUNTANTS_MINUS.fullmatch(text)):
         text = "-" + (negative[1] or negative[2])
     if not _SPELLING[mark].fullmatch(text):
         return None
@@ -41,15 +47,22 @@ def number(text: str, mark: str) -> float | None:
 
 def is_number(text: str) -> bool:
     """Whether `text` is a number with either decimal mark."""
-    return number(text, ".") is not None or number(text, ",") is not None
+    return bool(_PLAIN.fullmatch(text)) or any(number(text, mark) is not None for mark in ".,")
+
+
+def non_numbers(cells: Iterable[str]) -> list[str]:
+    """The cells that are no number with either decimal mark."""
+    return list(filterfalse(is_number, filterfalse(_PLAIN.fullmatch, cells)))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark of most cells that allow only one reading; None if there is no such cell."""
+    """The mark that leads among cells with only one reading; None if there is no such cell."""
     lead = 0
     for cell in cells:
         if "." in cell or "," in cell:
             lead += (number(cell, ".") is not None) - (number(cell, ",") is not None)
+            if abs(lead) == 100:
+                break
     return None if lead == 0 else "." if lead > 0 else ","
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..._support.checks import show
 from ..._support.report import listed
+from .numbers import BLANK, NO_NUMBER
 
 #: The most cells of a table, and the most characters of one of its first lines.
 MAX_CELLS, MAX_LINE = 500_000_000, 10_000_000
@@ -33,6 +34,11 @@ class Options:
     missing: Sequence[str]
     encoding: str
     sheet: str | None
+
+    @property
+    def absent(self) -> set[str]:
+        """The spellings of a missing number."""
+        return {*BLANK, *NO_NUMBER, *self.missing}
 
 
 @dataclass
@@ -96,6 +102,12 @@ def find_columns(keys: Sequence[Column], names: Sequence[str], option: str) -> l
 def column_names(header: list[str] | None, width: int) -> list[str]:
     """A name for every column: its own, or "column3"."""
     return [name or f"column{j + 1}" for j, name in enumerate(header or [""] * width)]
+
+
+def is_blank(column: pd.Series) -> pd.Series:
+    """Whether each cell holds nothing but spaces."""
+    found = column.dropna().unique() if column.dtype.kind == "O" else ()
+    return column.isna() | column.isin([cell for cell in found if not str(cell).strip()])
 
 
 def check_size(rows: float, columns: int) -> None:

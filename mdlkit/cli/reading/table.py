@@ -14,7 +14,16 @@ from ..._support.checks import Array, among, show
 from ..._support.report import Report, counted, listed
 from .columns import Typist
 from .formats import read_sheet
-from .sheet import TARGET_NAMES, Column, Options, Sheet, column_names, find_column, find_columns
+from .sheet import (
+    TARGET_NAMES,
+    Column,
+    Options,
+    Sheet,
+    column_names,
+    find_column,
+    find_columns,
+    is_blank,
+)
 
 _IDENTIFIER = re.compile(r"|id|index|no\.?|#|row(.?(id|names?|number))?|unnamed: 0", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
@@ -67,7 +76,7 @@ class TableFile(Report):
             "classes": None if classes is None else len(classes),
             "features": self.X.shape[1],
             "categorical": self.X.select_dtypes("category").columns.tolist(),
-            "dates": self.X.select_dtypes(["datetime", "datetimetz"]).columns.tolist(),
+            "dates": self.X.select_dtypes("datetime").columns.tolist(),
             "missing": int(self.X.isna().to_numpy().sum()),
             "left_out": self.left_out.columns.tolist(),
             "notes": list(self.notes),
@@ -199,8 +208,10 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     if cells.empty:
         raise ValueError("the table has no rows")
     width = cells.shape[1]
-    while width > 1 and not (header and header[width - 1]) and _is_empty(cells[width - 1]):
+    while width > 1 and not (header and header[width - 1]) and is_blank(cells[width - 1]).all():
         width -= 1  # what a separator at the end of each line leaves
+    if options.skip_rows:
+        notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
     if header is None:
         notes.append("There is no header.")
     else:
@@ -218,21 +229,21 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
             notes.append(f"The target is the last column; for {name!r}, give --target {name}.")
 
     typist = Typist(sheet.decimal, options.date_format, options.missing, notes)
-    y = typist.target(cells[target].rename(names[target]), target in nominal)
-    features = {
-        j: typist.feature(cells[j].rename(names[j]), j in nominal)
-        for j in range(width)
-        if j != target and j not in dropped
-    }
+    columns = [column for _, column in cells.items()]
+    for column, name in zip(columns, names, strict=False):
+        column.name = name
+    y = typist.target(columns[target], target in nominal)
+    kept = sorted(set(range(width)) - {target, *dropped})
+    features = {j: typist.feature(columns[j], j in nominal) for j in kept}
     if not features:
         raise ValueError("no column is left for features; if the file has more, give --separator")
     quiet = replace(typist, notes=[])
-    others = {j: quiet.feature(cells[j].rename(names[j]), categorical=True) for j in dropped}
+    others = {j: quiet.feature(columns[j], categorical=True) for j in dropped}
     if dropped:
         notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
     for j in list(features):
         # In a file sorted by label, the number of a row would give its label away.
-        if header and len(features) > 1 and _numbers_rows(features[j].rename(header[j])):
+        if header and len(features) > 1 and _numbers_rows(features[j], header[j]):
             others[j] = features.pop(j)
             notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
         elif _may_identify_rows(features[j]):
@@ -249,35 +260,31 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
     )
 
 
-def _is_empty(column: pd.Series) -> bool:
-    return not any(str(cell).strip() for cell in column.dropna().unique())
-
-
-def _numbers_rows(column: pd.Series) -> bool:
-    if column.dtype.kind not in "iuf" or not is_identifier(column):
+def _numbers_rows(column: pd.Series, heading: str) -> bool:
+    if not _IDENTIFIER.fullmatch(heading) or column.dtype.kind not in "iuf" or not column.is_unique:
         return False
-    return bool(np.all(column % 1 == 0)) and (not column.name or column.is_monotonic_increasing)
+    return bool(np.all(column % 1 == 0)) and (not heading or column.is_monotonic_increasing)
 
 
 def _may_identify_rows(column: pd.Series) -> bool:
-    if column.dtype.kind not in "iu" or len(column) <= 20 or column.hasnans:
+    if column.dtype.kind not in "iu" or len(column) <= 20:
         return False
-    return is_identifier(column) or (
-        int(column.max()) - int(column.min()) == len(column) - 1 and column.is_unique
-    )
+    values = column.to_numpy()
+    fills_range = float(values.max()) - float(values.min()) == len(values) - 1
+    return is_identifier(column) or (fills_range and column.is_unique)
 
 
 def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
     """Refuse a second header and a row of totals, which would pass for rows of categories."""
-    again = cells.index
+    again = cells
     for j in cells:
-        again = again[cells[j].loc[again].isin([header[j]])]
+        again = again[again[j].isin([header[j]])] if again[j].dtype.kind == "O" else again[:0]
         if again.empty:
             break
     last = cells.index[-1]
     first = str(cells.at[last, 0]).strip()
     if len(again):
-        at, what = again[0], "repeats the header"
+        at, what = again.index[0], "repeats the header"
     elif _SUMMARY.fullmatch(first) and (cells[0] == cells.at[last, 0]).sum() == 1:
         at, what = last, f"starts with {first!r}, like a summary"
     else:
@@ -286,5 +293,5 @@ def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
 
 
 def _frame(columns: dict[int, pd.Series], rows: int) -> pd.DataFrame:
-    arrays = {column.name: column.array for column in columns.values()}
+    arrays = {column.name: column.values for column in columns.values()}
     return pd.DataFrame(arrays, index=pd.RangeIndex(rows), copy=False)
