@@ -15,6 +15,11 @@ from .checks import Array, show
 #: The most cells that a sparse matrix may have when it is made dense.
 MAX_DENSE_CELLS = 500_000_000
 
+_KINDS = {"i": "integer", "u": "integer", "f": "floating", "M": "datetime", "m": "timedelta"}
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "complex")
+_TIMES = {"date": pd.Timestamp, "datetime": pd.Timestamp, "timedelta": pd.Timedelta}
+_EPOCH = np.datetime64(0, "s")
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -31,12 +36,15 @@ class Table:
     unseen : dict
         In a table read like another: for a column, the categories that the other lacks.
         Their cells are negative, and index this tuple from its end.
+    times : dict
+        For a column of dates or durations, whose cells are seconds: the pandas type of a cell.
     """
 
     values: Array
     names: tuple[str, ...]
     levels: tuple[tuple[Any, ...] | None, ...]
     unseen: dict[int, tuple[Any, ...]] = field(default_factory=dict)
+    times: dict[int, type] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         values = np.ascontiguousarray(self.values).view()
@@ -53,12 +61,15 @@ class Table:
         """The columns without their rows: what a fitted model keeps."""
         return replace(self, values=np.empty((0, len(self.names))))
 
-    def spell(self, column: int, value: float) -> str:
-        """A cell as the user wrote it."""
+    def spell(self, column: int, value: float, digits: int = 15) -> str:
+        """A cell as the user wrote it; a number is rounded to `digits`."""
         if np.isnan(value):
             return "missing"
+        if column in self.times:
+            seconds = round(value) if digits < 10 else round(value, 6)
+            return str(self.times[column](seconds, unit="s")).removesuffix(" 00:00:00")
         if self.levels[column] is None:
-            return f"{value:.15g}"
+            return f"{value:.{digits}g}"
         return str(self._category(column, value))
 
     def distinct(self, column: int) -> Array:
@@ -100,6 +111,8 @@ def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
     """
     if isinstance(X, Table):
         return X
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        X = pd.DataFrame(X)
     if not isinstance(X, pd.DataFrame):
         X = _as_array(X, name)
     rows, width = X.shape
@@ -113,30 +126,13 @@ def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
     if like is not None and width != len(like.names):
         raise ValueError(f"{name} has {width} columns, but the model has {len(like.names)}")
 
-    framed = isinstance(X, pd.DataFrame)
-    names = tuple(map(str, X.columns)) if framed else tuple([f"x{j}" for j in range(width)])
-    kinds = {dtype.kind for dtype in X.dtypes} if framed else {X.dtype.kind}
-    levels: list[tuple[Any, ...] | None] = [None] * width
-    values, unseen = None, {}
-    if kinds <= set("iuf" if framed else "biuf") and (like is None or not like.categorical.any()):
-        values = X.to_numpy(float, na_value=np.nan) if framed else np.asarray(X, float, order="C")
-    if values is None or not _moderate(values):
-        values = np.empty((rows, width))
-        for j in range(width):
-            column = X.iloc[:, j] if framed else pd.Series(X[:, j])
-            where = f"column {names[j]!r} of {name}"
-            if like is None:
-                values[:, j], levels[j] = _read_column(column, where)
-            elif (known := like.levels[j]) is None:
-                values[:, j] = _read_numbers(column, where)
-            else:
-                codes, found = _factorize(column, where)
-                if new := tuple(ordered(set(found).difference(known))):
-                    unseen[j] = new
-                values[:, j] = _recode(codes, found, known, new)
+    names = [f"x{j}" for j in range(width)] if isinstance(X, np.ndarray) else X.columns.tolist()
+    values = None if like is not None and like.categorical.any() else _plain_numbers(X)
+    if values is None:
+        return _read_columns(X, tuple(map(str, names)), name, like)
     if like is None:
-        return Table(values, names, tuple(levels))
-    return Table(values, like.names, like.levels, unseen)
+        return Table(values, tuple(map(str, names)), (None,) * width)
+    return Table(values, like.names, like.levels, times=like.times)
 
 
 def ordered(items: Iterable[Any]) -> list[Any]:
@@ -156,6 +152,8 @@ def _as_array(X: Any, name: str) -> Array:
                 "cells can be made dense; use a scikit-learn learner that takes sparse input"
             )
         X = X.toarray()
+    if np.ma.is_masked(X):
+        X = np.where(X.mask, None, X.data)
     try:
         array = np.asarray(X)
     except ValueError:
@@ -165,9 +163,12 @@ def _as_array(X: Any, name: str) -> Array:
     if array.ndim != 2:
         if array.size == 0:
             raise ValueError(f"{name} has no rows")
+        advice = "array.reshape(len(array), -1) makes rows of a single feature, or of images"
+        if array.ndim == 1 and isinstance(array[0], str):
+            advice += ". Documents need a learner that reads text, such as a pipeline"
         raise ValueError(
             f"{name} must have rows and columns, but its shape is {array.shape}. "
-            "Reshape your data; a single feature is array.reshape(-1, 1)"
+            f"Reshape your data: {advice}"
         )
     return array
 
@@ -178,53 +179,80 @@ def _moderate(values: Array) -> bool:
     return not (highest >= 2.0**53 or lowest <= -(2.0**53))
 
 
-def _read_column(column: Any, where: str) -> tuple[Array, tuple[Any, ...] | None]:
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
-    blank = column.dtype.kind == "O" and column.isna().all()  # later rows may hold anything
-    numbers = None if declared or blank else _numbers(column, where)
-    if numbers is not None:
+def _plain_numbers(X: Any) -> Array | None:
+    """All the cells at once, if no column needs a closer look."""
+    if isinstance(X, np.ndarray):
+        values = np.asarray(X, float, order="C") if X.dtype.kind in "biuf" else None
+    else:
+        numeric = all(dtype.kind in "iuf" for dtype in X.dtypes.tolist())
+        values = X.to_numpy(float, na_value=np.nan) if numeric else None
+    return values if values is not None and _moderate(values) else None
+
+
+def _read_columns(X: Any, names: tuple[str, ...], name: str, like: Table | None) -> Table:
+    values, levels, unseen, times = np.empty(X.shape), [], {}, {}
+    columns = map(pd.Series, X.T) if isinstance(X, np.ndarray) else (c for _, c in X.items())
+    for j, column in enumerate(columns):
+        where = f"column {names[j]!r} of {name}"
+        known = None if like is None else like.levels[j]
+        if known is None and (like is not None or _is_numeric(column)):
+            values[:, j], time = _numbers(column, where)
+            if time:
+                times[j] = time
+        else:
+            codes, found = _factorize(column, where)
+            if known is None:
+                known = tuple(ordered(found))
+            elif new := set(found).difference(known):
+                unseen[j] = tuple(ordered(new))
+            values[:, j] = _recode(codes, found, known, unseen.get(j, ()))
+        levels.append(known)
+    if like is None:
+        return Table(values, names, tuple(levels), times=times)
+    return Table(values, like.names, like.levels, unseen, like.times)
+
+
+def _content(column: Any) -> str:
+    """What a column holds, in the words of `pandas.api.types.infer_dtype`."""
+    return _KINDS.get(column.dtype.kind) or str(pd.api.types.infer_dtype(column))
+
+
+def _is_numeric(column: Any) -> bool:
+    if column.dtype == object:
+        column = column.dropna()  # if nothing is left, later rows may hold anything
+    if (content := _content(column)) == "integer":
         # Identifiers too long for a float stay distinct as categories.
-        kind = "" if _moderate(numbers) else pd.api.types.infer_dtype(column)
-        if kind != "integer" and pd.api.types.infer_dtype(column) != "boolean":
-            return numbers, None
-    codes, found = _factorize(column, where)
-    levels = tuple(ordered(found))
-    return _recode(codes, found, levels), levels
+        return _moderate(column.to_numpy(float, na_value=np.nan))
+    return content in _NUMBERS or content in _TIMES
 
 
-def _read_numbers(column: Any, where: str) -> Array:
-    numbers = _numbers(column, where)
-    if numbers is None:
-        text = next(cell for cell in column.dropna() if not isinstance(cell, Real))
-        raise ValueError(f"{where} held numbers in training, but now holds {show(text)}")
-    return numbers
-
-
-def _numbers(column: Any, where: str) -> Array | None:
-    """The column as floats, if that is what it holds."""
-    kind = column.dtype.kind
-    if kind == "c":
-        raise ValueError(f"Complex data not supported: {where}")
-    if kind in "mM":
-        span = column if kind == "m" else column - pd.Timestamp(0, tz=column.dt.tz)
-        column = span.dt.total_seconds()
-    elif kind not in "biuf":
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            column = column.astype(object)
-        present = column.dropna()
-        numeric = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
-        if len(present) and pd.api.types.infer_dtype(present) not in numeric:
-            return None
+def _numbers(column: Any, where: str) -> tuple[Array, type | None]:
+    """The column as floats, and the type of its cells if they are seconds."""
+    if column.dtype.kind == "O":
         column = column.astype(object).where(column.notna(), np.nan)
+    content = _content(column.dropna() if column.dtype == object else column)
+    if content == "complex":
+        raise ValueError(f"Complex data not supported: {where}")
+    if (time := _TIMES.get(content)) is pd.Timestamp:
+        column = pd.DatetimeIndex(pd.to_datetime(column, utc=True)).tz_convert(None) - _EPOCH
+    if time:
+        column = pd.TimedeltaIndex(column).total_seconds()
+    elif content not in (*_NUMBERS, "boolean", "empty"):
+        for cell in (cell for cell in column.dropna() if not isinstance(cell, Real)):
+            raise ValueError(f"{where} held numbers in training, but now holds {show(cell)}")
     numbers: Array = column.to_numpy(float, na_value=np.nan)
     if (infinite := np.isinf(numbers)).any():
         raise ValueError(f"{where} holds infinity, in row {infinite.argmax()}")
-    return numbers
+    return numbers, time
 
 
 def _factorize(column: Any, where: str) -> tuple[Array, list[Any]]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        categories, codes = column.dtype.categories.tolist(), column.array.codes.astype(np.intp)
+        if codes.min() >= 0 and np.bincount(codes, minlength=len(categories)).all():
+            return codes, categories
     try:
-        codes, found = pd.factorize(column)
+        codes, found = column.array.factorize()
     except TypeError as error:
         raise TypeError(
             f"{where}: each argument must be a string or a number, but found an {error}"

@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils.validation import validate_data
@@ -26,7 +27,9 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         return table, labels
 
     def _keep_columns(self, X: Any, table: Table) -> None:
-        if hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
+        if (names := _names(X)) and len(set(names)) == len(names):
+            self.feature_names_in_ = np.array(names, object)
+        elif hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
             validate_data(self, X, skip_check_array=True)
         self.n_features_in_ = len(table.names)
         self._header = table.header()
@@ -36,8 +39,12 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self._check_fitted()
         if isinstance(X, Table):
             return X
-        plain = isinstance(X, np.ndarray) and X.shape[1:] in ((), (self.n_features_in_,))
-        if not plain or hasattr(self, "feature_names_in_"):
+        # scikit-learn's check can take longer than predicting, so it sees only doubtful cases.
+        if hasattr(self, "feature_names_in_"):
+            expected = _names(X) == self.feature_names_in_.tolist()
+        else:
+            expected = isinstance(X, np.ndarray) and X.shape[1:] in ((), (self.n_features_in_,))
+        if not expected:
             validate_data(self, X, skip_check_array=True, reset=False)
         return as_table(X, like=self._header)
 
@@ -76,3 +83,9 @@ class TableClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def _predict(self, table: Table) -> Array:
         """Indexes into `classes_`."""
         raise NotImplementedError
+
+
+def _names(X: Any) -> list[str] | None:
+    """The columns of a DataFrame, if all are named by strings."""
+    names = X.columns.tolist() if isinstance(X, pd.DataFrame) else []
+    return names if set(map(type, names)) == {str} else None

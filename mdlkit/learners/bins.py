@@ -66,7 +66,7 @@ class Binning:
             return f"{name} is present"
         edges = self.edges(column)
         digits = 3 + math.ceil(math.log10(max(np.abs(edges).max() / (edges[1] - edges[0] or 1), 9)))
-        low, high = (f"{edge:.{digits}g}" for edge in edges[code : code + 2])
+        low, high = (header.spell(column, edge, digits) for edge in edges[code : code + 2])
         if code == 0:
             return f"{name} < {high}"
         return f"{name} >= {low}" if code == size - 1 else f"{low} <= {name} < {high}"

@@ -1,9 +1,12 @@
+import datetime
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
+from mdlkit import ID3
 from mdlkit._support.table import as_table
 from mdlkit._support.targets import as_amounts, as_groups, as_labels
 
@@ -17,6 +20,7 @@ ROWS = [[1, 0], [0, 2]]
         np.array(ROWS, np.uint8),
         np.array(ROWS, object),
         np.asfortranarray(ROWS),
+        np.rec.fromrecords(ROWS),
         sparse.csr_array(ROWS),
         pd.DataFrame(ROWS, dtype="Int64"),
     ],
@@ -37,6 +41,34 @@ def test_dates_are_numbers_and_declared_categories_are_not():
     table = as_table(pd.DataFrame({"day": days, "zip": pd.Categorical([20, 10])}))
     assert table.levels == (None, (10, 20))
     assert_array_equal(table.values, [[86400, 1], [np.nan, 0]])
+
+
+@pytest.mark.parametrize(
+    "dtype",
+    ["M8[s]", "M8[ns]", "datetime64[us, UTC]", "timestamp[ns][pyarrow]", "date32[pyarrow]", object],
+)
+def test_dates_of_every_type_print_as_dates(dtype):
+    days = pd.Series([datetime.date(2024, 1, 31), datetime.date(2024, 2, 1), None])
+    X = pd.DataFrame({"day": days.astype(dtype)})
+    model = ID3().fit(X, ["a", "b", "c"])
+    assert str(model).splitlines()[:2] == [
+        "day = 2024-01-31: a (1 row)",
+        "day = 2024-02-01: b (1 row)",
+    ]
+    assert model.predict(X).tolist() == ["a", "b", "c"]
+    assert model.predict(pd.DataFrame({"day": [None]})).tolist() == ["c"]
+
+
+def test_binned_times_print_as_times():
+    days, late = pd.to_timedelta(range(41), "D"), np.arange(41) >= 20
+    assert str(ID3().fit(pd.DataFrame({"age": days}), late)).startswith("age < 20 days: False")
+    X = pd.DataFrame({"day": pd.Timestamp("2024-01-01") + days})
+    assert str(ID3().fit(X, late)).startswith("day < 2024-01-21: False")
+
+
+def test_masked_cells_are_missing():
+    X = np.ma.masked_equal([[1, -9], [-9, 2]], -9)
+    assert_array_equal(as_table(X).values, [[1, np.nan], [np.nan, 2]])
 
 
 def test_integers_too_long_for_a_float_stay_distinct():
