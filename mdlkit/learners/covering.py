@@ -55,7 +55,8 @@ def greedy_cover(space: Space, points: Array, inside: Array) -> Balls:
     found, reaches[tree.rows] = _nearest_row(space.tree(points[others]), own[tree.rows])
     boundaries[tree.rows] = others[found]
     room, members = min(_FEW_EACH * len(rows), _FEW_IN_ALL), None
-    if _members(tree, own[::64].copy(), reaches[::64].copy(), room // 64) is not None:
+    sample = own[::64].copy(), reaches[::64].copy()
+    if len(rows) > _BATCH and _members(tree, *sample, room // 64) is not None:
         members = _members(tree, own[tree.rows], reaches[tree.rows], room)
     if members is None:
         chosen, gains = greedy_balls(tree, deepcopy(tree), own, reaches)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.checks import Array
-from .._support.jit import kernel
+from .._support.jit import inlined, kernel
 
 # What `_visit` does with the points in a ball.
 _BOUND, _COUNT, _LIST, _REMOVE = range(4)
@@ -103,7 +103,7 @@ def _select(rows: Array, values: Array, left: int, right: int, middle: int) -> N
             right = j
 
 
-@kernel
+@inlined
 def _fit_box(tree: KDTree, node: int) -> None:
     """Shrink a node to the points that it holds."""
     left, right, start = 2 * node, 2 * node + 1, tree.start[node]
@@ -122,7 +122,7 @@ def _fit_box(tree: KDTree, node: int) -> None:
         tree.low[node, j], tree.high[node, j] = low, high
 
 
-@kernel
+@inlined
 def _span(tree: KDTree, node: int, low: Array, high: Array, at: int) -> tuple[float, float]:
     """The least and the greatest reach from the box ``low[at], high[at]`` to a point in a node."""
     least = greatest = 0.0
@@ -135,14 +135,14 @@ def _span(tree: KDTree, node: int, low: Array, high: Array, at: int) -> tuple[fl
     return least, greatest
 
 
-@kernel
+@inlined
 def _part(gap: float, cap: float, squared: bool) -> float:
     """What one column adds to a reach."""
     gap = abs(gap) if abs(gap) < cap else cap
     return gap * gap if squared else gap
 
 
-@kernel
+@inlined
 def _scan(tree: KDTree, node: int, count: int, points: Array, at: int) -> None:
     """Put the reach from ``points[at]`` to a leaf's first `count` points in `tree.reaches`."""
     start = _unsigned(tree.start[node])
@@ -263,7 +263,7 @@ def _visit(
         node += 1
 
 
-@kernel
+@inlined
 def _collect(tree: KDTree, node: int, reach: float, remove: bool, found: Array, end: int) -> None:
     """Append the rows in reach, of the leaf just scanned, to ``found[:end]``."""
     start, kept = tree.start[node], 0

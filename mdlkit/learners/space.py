@@ -62,10 +62,12 @@ class Space:
             numeric = np.zeros(width, bool)
         spans, fills, marked = np.zeros(width), np.full(width, _MISSING), []
         for j in np.flatnonzero(numeric):
-            present = values[~np.isnan(values[:, j]), j]
-            spans[j] = np.ptp(present / 2) if len(present) else 0.0
-            fills[j] = 2 * np.median(present / 2) if len(present) else 0.0
-            if len(present) < len(values):
+            halves = np.sort(values[~np.isnan(values[:, j]), j]) / 2
+            fills[j] = 0.0
+            if count := len(halves):
+                spans[j] = halves[-1] - halves[0]
+                fills[j] = halves[(count - 1) // 2] + halves[count // 2]  # the median
+            if count < len(values):
                 marked.append(j)
         # Measuring in about the widest span keeps squares from overflowing or vanishing.
         # Nor do half-spans overflow, or ratios taken by their exponents.

@@ -119,7 +119,7 @@ class ConceptComplexity(Report):
         yield (
             f"Estimated error {self.error:.1%}, against {self.majority_error:.1%} for always "
             f"answering the largest class ({size}). "
-            f"Sending the labels takes {self.bits:,.0f} bits, "
+            f"The labels take {self.bits:,.0f} bits, "
             f"{versus_baseline(self.bits, self.baseline_bits)}."
         )
         if not self.columns:

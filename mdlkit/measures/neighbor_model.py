@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._support.checks import Array
-from .._support.jit import kernel
+from .._support.jit import inlined, kernel
 
 #: How many neighbours a prediction looks at.
 NEIGHBORS = 16
@@ -48,7 +48,7 @@ class Mixer(NamedTuple):
         )
 
 
-@kernel
+@inlined
 def _distance(points: Array, caps: Array, a: int, b: int) -> float:
     total = 0.0
     for j in range(len(caps)):
@@ -109,7 +109,7 @@ def kriging_weights(points: Array, caps: Array, near: Array, distances: Array) -
     return weights
 
 
-@kernel
+@inlined
 def predict(mixer: Mixer, near: Array, shares: Array, labels: Array, t: int) -> None:
     """Set `mixer.chances` for row `t`, from the labels of its neighbours and of the rows so far."""
     evidence, chances = mixer.evidence, mixer.chances
@@ -143,7 +143,7 @@ def predict(mixer: Mixer, near: Array, shares: Array, labels: Array, t: int) -> 
         chances[c] /= total
 
 
-@kernel
+@inlined
 def learn(mixer: Mixer, label: int) -> None:
     """After `predict`: take a Newton step towards the label, as an extended Kalman filter does."""
     evidence, chances, covariance = mixer.evidence, mixer.chances, mixer.covariance

@@ -53,6 +53,7 @@ def test_same_spheres_and_predictions_as_the_naive_method(
     metric, classes, width, grid, listed, monkeypatch
 ):
     monkeypatch.setattr(covering, "_FEW_EACH", listed)
+    monkeypatch.setattr(covering, "_BATCH", 1)
     X, y = sample(width, 700, width, grid, classes)
     model = SphereCover(metric).fit(X, y)
     default = 0 if len(set(y)) == 2 else np.bincount(y).argmax()

@@ -28,8 +28,8 @@ class Spheres(HypothesisClass):
 
     def compile(self) -> None:
         # The small balls of one class, and the large ones of another, take different kernels.
-        X = np.c_[:200]
-        SphereCover().fit(X, np.r_[[0] * 100, 1, [2] * 99]).predict(X)
+        X = np.c_[:900]
+        SphereCover().fit(X, np.r_[[0, 1] * 300, [2] * 300]).predict(X)
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
         table, labels = examples.table[examples.first_rows], examples.majority
