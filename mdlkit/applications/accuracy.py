@@ -99,6 +99,7 @@ def rank_by_accuracy(
         comparisons,
         alpha,
         rows,
+        advice=contest.advice,
         method=method,
         loss=loss,
         loss_name=contest.corrections.loss_name,

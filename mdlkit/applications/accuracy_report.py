@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from .._support.plot import axes, literal
-from .ranking import Ranking, format_loss
+from ..measures.message import format_loss
+from .ranking import Ranking
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -133,6 +133,7 @@ def acr(
         len(contest.target),
         tuple(judge.runs),
         as_published,
+        advice=contest.advice,
     )
 
 

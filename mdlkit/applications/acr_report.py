@@ -13,7 +13,14 @@ from .ranking import Ranking
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MARKERS = {"trend": "^", "independent": "s", "no errors": "*", "ahead": "D", "last size": "X"}
+#: Why a run ends: in plain words, and as a marker.
+_ENDINGS = {
+    "trend": ("bits rising", "^"),
+    "independent": ("errors look random", "s"),
+    "no errors": ("no errors", "*"),
+    "ahead": ("ahead of the rest", "D"),
+    "last size": ("largest sample", "X"),
+}
 
 
 def count_wins(runs: Sequence[Mapping[Any, Curve]], a: Any, b: Any) -> tuple[int, int]:
@@ -42,11 +49,11 @@ class ACRRanking(Ranking):
             ax.plot([], [], color=f"C{i}", label=f"{literal(name)} ({self.bits[name]:,.0f} bits)")
             for curve in self._curves(name):
                 ax.plot(curve.sizes, curve.bits, color=f"C{i}", alpha=0.4, linewidth=0.9)
-                ax.plot(curve.sizes[-1], curve.bits[-1], _MARKERS[curve.stopped], color=f"C{i}")
+                ax.plot(curve.sizes[-1], curve.bits[-1], _ENDINGS[curve.stopped][1], color=f"C{i}")
         ax.axhline(self.baseline_bits, color="0.4", linestyle="--", label="no features")
-        for reason, marker in _MARKERS.items():
+        for reason, (words, marker) in _ENDINGS.items():
             if any(curve.stopped == reason for run in self.runs for curve in run.values()):
-                ax.plot([], [], marker, color="0.3", label=f"run ended: {reason}")
+                ax.plot([], [], marker, color="0.3", label=f"run ended: {words}")
         ax.set(xscale="log", xlabel="sample size", ylabel="bits for the model and its errors")
         ax.xaxis.set_major_formatter("{x:,.0f}")
         return self._finish(ax)
@@ -63,8 +70,12 @@ class ACRRanking(Ranking):
 
     def _table(self) -> tuple[Sequence[str], Mapping[Any, Sequence[str]]]:
         columns = self._columns()
-        return ("least bits", "runs", "mostly ended by"), {
-            name: (f"{bits:,.0f}", str(columns["runs"][name]), columns["stopped"][name])
+        return ("mean bits", "runs", "usual end of a run"), {
+            name: (
+                f"{bits:,.0f}",
+                str(columns["runs"][name]),
+                _ENDINGS[columns["stopped"][name]][0],
+            )
             for name, bits in self.bits.items()
         }
 
@@ -74,7 +85,8 @@ class ACRRanking(Ranking):
 
     def _evidence(self, winner: Any, second: Any) -> str:
         return (
-            f"It was {self._tally(winner, second)} (sign test, {self._p_value(winner, second)}), "
+            f"Its model plus errors was {self._tally(winner, second)} "
+            f"(sign test, {self._p_value(winner, second)}), "
             f"by {self.bits[second] - self.bits[winner]:,.0f} bits on average."
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 from .._support.checks import Array, show, whole
 from .._support.data import check_aligned
 from .._support.targets import Labels, Target, as_groups
-from ..measures.candidate import Candidate, draw_seed, read_target, seeded
+from ..measures.candidate import Candidate, draw_seed, read_target
 from ..measures.corrections import Corrections, corrections_for
 
 #: The most rows in a sample drawn with replacement, beyond ten times the rows of the data.
@@ -38,6 +38,24 @@ class Contest:
     def classes(self) -> int | None:
         return self.target.n_classes if isinstance(self.target, Labels) else None
 
+    @property
+    def advice(self) -> str:
+        """What to try instead, for labels that errors are a poor measure of."""
+        target = self.target
+        if not isinstance(target, Labels) or self.corrections.loss_name != "error rate":
+            return ""
+        if target.classes.dtype.kind in "iuf" and target.n_classes > max(30, len(target) / 20):
+            return (
+                f"The labels are {target.n_classes:,} different numbers, each read as a class. "
+                "If they are amounts, rank by regression: set precision to 1."
+            )
+        if 0.9 < (share := target.counts().max() / len(target)) < 1:
+            return (
+                f"One class holds {share:.1%} of the rows, so errors say little. The prequential "
+                "ranking sees more with code set to 'probabilities'."
+            )
+        return ""
+
 
 def read_contest(
     representations: Mapping[Any, Any],
@@ -62,14 +80,11 @@ def read_contest(
         check_aligned({**inputs, "groups": groups})
 
     seed, several = draw_seed(random), isinstance(learner, Mapping)
-    learners = {
-        name: seeded(estimator, target, seed)
-        for name, estimator in (learner if several else {None: learner}).items()
-    }
+    learners = learner if several else {None: learner}
     candidates = {
-        f"{name} + {suffix}" if several else name: Candidate.of(title, X, estimator)
+        f"{name} + {suffix}" if several else name: Candidate.agreed(title, X, one, target, seed)
         for name, (title, X) in zip(representations, inputs.items(), strict=True)
-        for suffix, estimator in learners.items()
+        for suffix, one in learners.items()
     }
     if len(candidates) < len(representations) * len(learners):
         raise ValueError("two pairs of representation and learner have the same joined name")

@@ -12,10 +12,11 @@ from .._support.parallel import Workers
 from .._support.plot import literal
 from ..measures.blocks import Schedule, assemble
 from ..measures.candidate import small_samples
+from ..measures.message import format_loss
 from ..measures.prequential import PrequentialCodelength, plot_curves, summarize
 from .contest import Contest, read_contest
 from .held_out import cross_validate, deal, price
-from .ranking import Comparison, Ranking, format_loss
+from .ranking import Comparison, Ranking
 from .statistics import holm, paired_test
 
 if TYPE_CHECKING:
@@ -102,7 +103,14 @@ def rank_representations(
     comparisons = tuple(Comparison(a, b, p, p <= alpha) for (a, b), p in holm(p).items())
     groups = None if contest.groups is None else int(contest.groups.max()) + 1
     return PrequentialRanking(
-        bits, contest.baseline_bits, comparisons, alpha, len(contest.target), results, groups
+        bits,
+        contest.baseline_bits,
+        comparisons,
+        alpha,
+        len(contest.target),
+        results,
+        groups,
+        advice=contest.advice,
     )
 
 

@@ -50,6 +50,8 @@ class Ranking(Report):
     comparisons : tuple of Comparison
     alpha : float
     rows : int
+    advice : str
+        What may suit these labels better, if anything. It is printed when the result says little.
     """
 
     order: tuple[Any, ...] = field(init=False)
@@ -59,6 +61,7 @@ class Ranking(Report):
     comparisons: tuple[Comparison, ...] = field(repr=False)
     alpha: float
     rows: int
+    advice: str = field(repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         order, waiting = [], sorted(self.bits, key=self._score)
@@ -122,6 +125,8 @@ class Ranking(Report):
         rows = [(str(name), *cells[name], self._summary(name)) for name in self.order]
         yield Grid(("representation", *header, "beats"), rows)
         yield self._yardstick(leader)
+        if self.advice and (rivals or self.bits[leader] > 0.9 * self.baseline_bits):
+            yield self.advice
 
     def _summary(self, name: Any) -> str:
         beaten, below = self._beaten_by(name), self.order[self.order.index(name) + 1 :]
@@ -153,13 +158,9 @@ class Ranking(Report):
     def _yardstick(self, leader: Any) -> str:
         bits = self.bits[leader]
         text = (
-            f"With {leader} the {self.rows:,} targets take {bits:,.0f} bits, "
+            f"Sending the {self.rows:,} targets takes {bits:,.0f} bits with {leader}, "
             f"{versus_baseline(bits, self.baseline_bits)}."
         )
         if bits < self.baseline_bits:
             return text
-        return f"{text} So this learner gains nothing from any of these representations."
-
-
-def format_loss(loss: float, name: str) -> str:
-    return f"{loss:.1%}" if name == "error rate" else f"{loss:.4g}"
+        return f"{text} So no representation here saves this learner any bits."

@@ -81,6 +81,11 @@ def _rank(parser: argparse.ArgumentParser) -> None:
         "the learners are then cart (default), knn, linear and forest",
     )
     add("--alpha", type=_number(float, above=0), metavar="LEVEL", help="the level of the tests")
+    add(
+        "--code",
+        choices=("errors", "probabilities"),
+        help="with prequential: rank by errors (default), or by log-loss, which suits rare classes",
+    )
     add("--as-published", action="store_true", help="with acr: the dissertation's own rules")
     _add_run(parser, cluster=True)
     _add_reading(parser)

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     if draw_cover and first.X.shape[1] > 2:
         raise ValueError("--plot draws a cover of one or two columns; leave others out with --drop")
     time_limit = arguments.time_limit or (10.0 if methods else 1.0)
-    shared = methods, arguments.seed, time_limit
+    shared = methods, arguments.seed, time_limit, 1 if others else arguments.jobs
     with Workers(shared, n_jobs=arguments.jobs, progress=None, title="Estimating") as workers:
         results = workers.map(_estimate, tables.values())
     result: Any = results[0]
@@ -49,14 +49,14 @@ def run(arguments: Namespace) -> None:
     publish(arguments, Account.of(tables), result, plot=plot)
 
 
-def _estimate(shared: tuple[list[str], int, float], table: TableFile) -> Any:
+def _estimate(shared: tuple[list[str], int, float, int], table: TableFile) -> Any:
     """The full report, or facts under the same names for the chosen methods."""
-    (methods, seed, time_limit), y = shared, table.y
+    (methods, seed, time_limit, n_jobs), y = shared, table.y
     X = table.X.set_axis(table.row_numbers)  # so that the hardest rows can be found in the file
     facts: dict[str, Any] = {"rows": len(y), "classes": len(table.classes or ())}
     try:
         if not methods:
-            return concept_complexity(X, y, time_limit=time_limit, rng=seed)
+            return concept_complexity(X, y, time_limit=time_limit, rng=seed, n_jobs=n_jobs)
         for method in methods:
             if method == "cover":
                 _, found, bound = count_spheres(*read_sample(X, y), time_limit)

@@ -15,6 +15,8 @@ def run(arguments: Namespace) -> None:
     """Rank the representations by the chosen method."""
     if arguments.as_published and arguments.method != "acr":
         raise ValueError("--as-published goes with --method acr")
+    if arguments.code and arguments.method != "prequential":
+        raise ValueError("--code goes with --method prequential")
     if arguments.groups is not None and arguments.method == "acr":
         raise ValueError("--groups needs a method that holds rows out: prequential, cv or holdout")
     check_plot(arguments)
@@ -27,6 +29,7 @@ def run(arguments: Namespace) -> None:
             representations[name] = as_table(representations[name], f"representation {name!r}")
     optional = {
         "alpha": arguments.alpha,
+        "code": arguments.code,
         "groups": problem.groups,
         "precision": arguments.precision,
     }

@@ -41,6 +41,13 @@ class Candidate:
             X = X.tocsr()
         return cls(name, X, learner)
 
+    @classmethod
+    def agreed(cls, name: str, X: Any, learner: Any, target: Target, seed: int) -> "Candidate":
+        """From a user's arguments: what sender and receiver share."""
+        if learner is None and not isinstance(target, Labels) and not sparse.issparse(X):
+            X = as_table(X, name).values  # the default regressor takes whatever ID3 does
+        return cls.of(name, X, seeded(learner, target, seed))
+
     @property
     def is_native(self) -> bool:
         """Whether the learner is mdlkit's own, and so works on indexes into all the classes."""
@@ -90,6 +97,7 @@ def seeded(learner: Any, target: Target, seed: int) -> Any:
         raise TypeError(
             "learner must be an estimator with fit and predict, such as ID3() or "
             f"LogisticRegression(), not {show(learner)}"
+            + (". To rank several, pass {name: learner}" if isinstance(learner, list) else "")
         )
     kind = get_tags(learner).estimator_type if isinstance(learner, BaseEstimator) else None
     if kind == "regressor" and classifying:

@@ -26,13 +26,17 @@ def target_code(code: Code[Array], blank: Target) -> Code[Array]:
     return _TargetCode(code, blank)
 
 
+def format_loss(loss: float, name: str) -> str:
+    return f"{loss:.1%}" if name == "error rate" else f"{loss:.4g}"
+
+
 def versus_baseline(bits: float, baseline: float) -> str:
     """How a codelength compares with using no features, as a phrase."""
-    if abs(bits - baseline) < 0.5:
-        return f"the same as the {baseline:,.0f} bits that it takes with no features"
-    share = f"{abs(bits - baseline) / baseline:.0%}" if baseline else f"{bits:,.0f} bits"
-    side = "less" if bits < baseline else "more"
-    return f"{share} {side} than the {baseline:,.0f} bits that it takes with no features"
+    yardstick, gap = f"the {baseline:,.0f} bits needed with no features", abs(bits - baseline)
+    if gap < 0.5:
+        return f"the same as {yardstick}"
+    amount = f"{gap / baseline:.0%}" if 0.01 * baseline <= gap <= baseline else f"{gap:,.0f}"
+    return f"{amount} {'less' if bits < baseline else 'more'} than {yardstick}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -14,9 +14,9 @@ from .._support.report import Grid, Report
 from .._support.targets import Target, as_groups
 from ..codes.code import Code
 from .blocks import Block, Schedule, assemble, blocks, price_block
-from .candidate import Candidate, draw_seed, read_target, seeded, small_samples
+from .candidate import Candidate, draw_seed, read_target, small_samples
 from .corrections import Corrections, corrections_for
-from .message import blank_target, target_code, versus_baseline
+from .message import blank_target, format_loss, target_code, versus_baseline
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,12 +87,12 @@ class PrequentialCodelength(Report):
                 f"{block.rows:,}",
                 f"{block.bits:,.1f}",
                 f"{block.bits / block.rows:.3f}",
-                "no model" if math.isnan(block.loss) else f"{block.loss:.3g}",
+                "no model" if math.isnan(block.loss) else format_loss(block.loss, self.loss_name),
             )
             for block in self.curve
         ]
         yield Grid(("trained on", "rows sent", "bits", "bits a row", self.loss_name), rows, left=0)
-        yield f"In all {self.bits:,.0f} bits, {versus_baseline(self.bits, self.baseline_bits)}."
+        yield f"That is {self.bits:,.0f} bits, {versus_baseline(self.bits, self.baseline_bits)}."
 
 
 def plot_curves(results: dict[str, PrequentialCodelength], ax: "Axes | None") -> "Axes":
@@ -205,6 +205,6 @@ def _agree(
     if groups is not None:
         check_aligned({"X": X, "groups": groups})
     random = generator(rng)
-    candidate = Candidate.of("X", X, seeded(learner, target, draw_seed(random)))
+    candidate = Candidate.agreed("X", X, learner, target, draw_seed(random))
     schedule = Schedule.draw(len(target), as_groups(groups), random)
     return candidate, corrections_for(target, code), schedule

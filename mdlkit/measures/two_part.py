@@ -14,7 +14,7 @@ from ..codes.code import Code, Steps
 from ..codes.language import language, named
 from ..learners.description import Description
 from ..learners.pricing import describe
-from .candidate import Candidate, draw_seed, read_target, seeded
+from .candidate import Candidate, draw_seed, read_target
 from .corrections import corrections_for
 from .message import blank_target, target_code, versus_baseline
 
@@ -80,7 +80,7 @@ def two_part_codelength(
     (0, True)
     """
     target = read_target(y, precision, {"X": X})
-    candidate = Candidate.of("X", X, seeded(learner, target, draw_seed(generator(rng))))
+    candidate = Candidate.agreed("X", X, learner, target, draw_seed(generator(rng)))
     return price_sample(candidate, np.arange(len(target)), target)[0]
 
 
@@ -103,7 +103,7 @@ def two_part_code(
     ['no', 'yes', 'yes', 'no']
     """
     blank = blank_target(count_rows(X, "X"), classes, precision)
-    candidate = Candidate.of("X", X, seeded(learner, blank, draw_seed(generator(rng))))
+    candidate = Candidate.agreed("X", X, learner, blank, draw_seed(generator(rng)))
     # A model's code depends on X and the alphabet alone, so any fitted model will give it.
     receiver = _describe(candidate, np.arange(len(blank)), blank)
     return target_code(_two_parts(candidate, receiver, blank), blank)

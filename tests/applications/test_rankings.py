@@ -271,3 +271,22 @@ def test_cross_validated_accuracy_is_a_count_of_held_out_rows():
 def test_bad_test_rows_are_named(test_rows, message):
     with pytest.raises(ValueError, match=message):
         HOLDOUT(*signal_and_noise(), test_rows=test_rows, groups=np.arange(300) % 5)
+
+
+@each_method
+def test_the_default_regressor_takes_text(rank):
+    rng = np.random.default_rng(0)
+    town, other = rng.choice(["ely", "hull", "york"], (2, 600))
+    price = 50 * (town == "hull") + rng.normal(size=600)
+    views = {"town": pd.DataFrame({"a": town}), "other": pd.DataFrame({"a": other})}
+    assert rank(views, price, precision=1, rng=0).best == "town"
+
+
+def test_labels_that_errors_measure_poorly_get_advice():
+    x = np.random.default_rng(0).normal(size=(2, 400, 1))
+    views = {"a": x[0], "b": x[1]}
+    assert "precision" in str(rank_representations(views, (50 * x[0]).round(), rng=0))
+    rare = np.arange(400) < 10
+    assert "probabilities" in str(rank_representations(views, rare, rng=0))
+    assert not rank_representations(views, rare, code="probabilities", rng=0).advice
+    assert not rank_representations(views, x[0] > 0, rng=0).advice

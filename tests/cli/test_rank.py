@@ -140,3 +140,9 @@ def test_files_of_one_name_stay_apart(mdlkit, frame, tmp_path):
 def test_a_mistake_gives_one_line(mdlkit, frame, arguments, message):
     save(frame)
     assert message in mdlkit.refusal("rank", *arguments.split())
+
+
+def test_ranking_by_probabilities(mdlkit):
+    task = tasks.clumps()
+    expected = rank_representations(task.representations, task.y, code="probabilities", rng=0)
+    assert mdlkit.json("rank", "two-clumps", "--code", "probabilities")["bits"] == expected.bits

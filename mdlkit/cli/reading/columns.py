@@ -137,7 +137,7 @@ class Typist:
         cells = [cell for cell in text.dtype.categories if cell not in NO_NUMBER]
         if (dates := as_dates(cells, text.name, self.date_format)) is not None:
             return _lookup(text, dates)
-        if len(cells) > max(20, len(text) / 2):
+        if max(20, len(text) / 2) < len(cells) < len(text):
             self.notes.append(
                 f"Column {text.name!r} is read as text, with {len(cells):,} different values "
                 f"such as {show(cells[0])}; --drop leaves it out."

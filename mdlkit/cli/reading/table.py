@@ -246,7 +246,12 @@ def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
         if header and len(features) > 1 and _numbers_rows(features[j], header[j]):
             others[j] = features.pop(j)
             notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
-        elif _may_identify_rows(features[j]):
+        elif j not in nominal and len(features) > 1 and _names_rows(features[j]):
+            others[j] = features.pop(j)
+            notes.append(
+                f"Left out {names[j]!r}, whose text differs in every row; --categorical keeps it."
+            )
+        elif j not in nominal and (_names_rows(features[j]) or _may_identify_rows(features[j])):
             notes.append(f"Column {names[j]!r} looks like an identifier; --drop leaves it out.")
     return TableFile(
         path,
@@ -264,6 +269,11 @@ def _numbers_rows(column: pd.Series, heading: str) -> bool:
     if not _IDENTIFIER.fullmatch(heading) or column.dtype.kind not in "iuf" or not column.is_unique:
         return False
     return bool(np.all(column % 1 == 0)) and (not heading or column.is_monotonic_increasing)
+
+
+def _names_rows(column: pd.Series) -> bool:
+    """Whether no category recurs. Then none predicts a new row, yet ID3 would split on it first."""
+    return len(getattr(column.dtype, "categories", ())) == len(column) > 20
 
 
 def _may_identify_rows(column: pd.Series) -> bool:

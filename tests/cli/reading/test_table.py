@@ -75,11 +75,21 @@ def test_a_column_that_numbers_the_rows_is_left_out_only_if_so_named(read):
     assert list(read("age,z,y\n" + rows).X) == ["age", "z"]
 
 
-@pytest.mark.parametrize("prefix", ["", "p"])
-def test_an_identifier_stays_and_is_pointed_out(read, prefix):
-    table = read("who,z,y\n" + "".join(f"{prefix}{i * 7 % 30},{i % 3},a\n" for i in range(30)))
+@pytest.mark.parametrize(
+    "cell", [lambda i: i * 7 % 30, lambda i: f"p{i % 29}"], ids=["all", "most"]
+)
+def test_a_likely_identifier_stays_and_is_pointed_out(read, cell):
+    table = read("who,z,y\n" + "".join(f"{cell(i)},{i % 3},a\n" for i in range(30)))
     (note,) = table.notes
     assert list(table.X) == ["who", "z"] and "'who'" in note and "--drop" in note
+
+
+def test_text_that_never_recurs_is_left_out_unless_asked_for(read):
+    text = "who,z,y\n" + "".join(f"p{i},{i % 3},a\n" for i in range(30))
+    table = read(text)
+    (note,) = table.notes
+    assert list(table.X) == ["z"] and "Left out 'who'" in note
+    assert list(read(text, categorical="who").X) == ["who", "z"]
 
 
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d.%m.%Y %H:%M"])
