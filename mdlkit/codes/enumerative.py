@@ -19,6 +19,7 @@ from .blocks import as_integer_list, check_count
 from .code import Ranked
 from .counting import log_binomial, log_rising
 from .errors import LimitError
+from .subsets import rank_subset, unrank_subset
 
 #: The most bits that a rank may have. A codelength has no limit.
 MAX_RANK_BITS = 10**8
@@ -130,11 +131,11 @@ class _Subset(_Counted):
         return tuple(indices)
 
     def rank(self, x: Any) -> int:
-        return ranks.rank_subset(self.n, self._member(x), self.total)
+        return rank_subset(self.n, self._member(x), self.total)
 
     def unrank(self, rank: int) -> tuple[int, ...]:
         rank = check_rank(rank, self.total)
-        return tuple(ranks.unrank_subset(self.n, self._length, rank, self.total))
+        return tuple(unrank_subset(self.n, self._length, rank, self.total))
 
     def __repr__(self) -> str:
         return f"subset({show(self.n)}, {show(self._length)})"

@@ -1,12 +1,12 @@
-"""Numbering subsets, arrangements and digit strings in lexicographic order, in big integers."""
+"""Numbering permutations, arrangements and digit strings in lexicographic order."""
 
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from math import log2, perm, prod, sqrt
+from math import prod
 from typing import Any, TypeAlias
 
-from gmpy2 import comb, divexact, fac, iroot, mpz
+from gmpy2 import divexact, fac, mpz
 
 from .tally import add_to, count_below, locate, tally
 
@@ -17,81 +17,13 @@ Interval: TypeAlias = tuple[Any, Any, Any]
 _BATCH = 48
 #: The bits beyond those that matter which a truncated number keeps.
 _GUARD = 32
-#: Below this many bits, Python's overhead outweighs the arithmetic.
-_SHORT = 1024
-#: Drawing a symbol from an urn takes as long as passing over this many bits. Subsets and
-#: permutations are numbered as arrangements once their own, quadratic, methods take longer.
-_URN_STEP = 2**16
-
-
-def rank_subset(n: int, items: Sequence[int], total: int) -> int:
-    """Count down from the last subset: item x, with i items left, has C(n - 1 - x, i) after it."""
-    m = len(items)
-    if total.bit_length() < _SHORT:
-        return int(total - 1 - sum(map(comb, [n - 1 - x for x in items], range(m, 0, -1))))
-    if m * total.bit_length() > _URN_STEP * n:
-        chosen = set(items)
-        return rank_arrangement((m, n - m), [int(x not in chosen) for x in range(n)])
-    rank, c, binomial = mpz(total) - 1, n, mpz(total) * (n - m) // (m + 1)
-    for i, x in zip(range(m, 0, -1), items, strict=True):
-        if n - 1 - x < i:
-            break
-        c, binomial = n - 1 - x, _lowered(binomial, c, n - 1 - x, i)
-        rank -= binomial
-    return int(rank)
-
-
-def unrank_subset(n: int, m: int, rank: int, total: int) -> list[int]:
-    """The inverse of `rank_subset`: guess each item from logarithms, and correct the guess.
-
-    Among short numbers and close items, going through every index is quicker than guessing.
-    """
-    if m * total.bit_length() > _URN_STEP * n:
-        return [x for x, out in enumerate(unrank_arrangement((m, n - m), rank, total)) if not out]
-    guessing = total.bit_length() >= _SHORT or n > 16 * m
-    after, items = total - 1 - rank, list[int]()
-    c, binomial = n, total * (n - m) // (m + 1)
-    if guessing:
-        after, binomial = mpz(after), mpz(binomial)
-    for i in range(m, 0, -1):
-        if not after:
-            return [*items, *range(n - i, n)]
-        if guessing and (guess := _upper_guess(binomial, c, i, after)) < c:
-            c, binomial = guess, _lowered(binomial, c, guess, i)
-        else:
-            c, binomial = c - 1, binomial * (i + 1) // c
-        while binomial > after:
-            c, binomial = c - 1, binomial * (c - i) // c
-        after -= binomial
-        items.append(n - 1 - c)
-    return items
-
-
-def _lowered(binomial: Any, c: int, lower: int, i: int) -> Any:
-    """C(lower, i), from C(c, i + 1)."""
-    if (gap := c - lower) > i // 2:
-        return comb(lower, i)
-    return divexact(binomial * ((i + 1) * perm(c - i - 1, gap - 1)), perm(c, gap))
-
-
-def _upper_guess(binomial: Any, c: int, i: int, target: Any) -> int:
-    """At least the largest x with C(x, i) <= target, and seldom more. `binomial` is C(c, i + 1)."""
-    if c >> 40:  # beyond the precision of floats
-        root = int(iroot(target * fac(i), i)[0])
-        return root + (i // 2 + 2 if root > i * i else i)
-    # C(x, i) / C(c, i) is a product of i ratios, and at least what its two end ratios suggest.
-    drop, more = binomial.bit_length() - 60, target.bit_length() - 60
-    if drop < 0 or more < 0:
-        drop, more = max(drop, 0), max(more, 0)
-    ratio = float(target >> more) / float(binomial >> drop) * (c - i) / (i + 1)
-    shrink, half = 4.0 ** ((log2(ratio) + (more - drop)) / i), (i - 1) / 2
-    guess = int((half + sqrt(half * half + shrink * c * (c - i + 1))) * (1 + 1e-13))
-    return guess if guess > i else i
+#: From this many items on, a permutation is numbered as an arrangement, which is not quadratic.
+_LONG_PERMUTATION = 2**19
 
 
 def rank_permutation(items: Sequence[int]) -> int:
     """Lehmer's digits: how many later items are smaller."""
-    if len(items) > 8 * _URN_STEP:
+    if len(items) > _LONG_PERMUTATION:
         return rank_arrangement([1] * len(items), items)
     seen, digits = array("i"), []
     for x in reversed(items):
@@ -102,7 +34,7 @@ def rank_permutation(items: Sequence[int]) -> int:
 
 def unrank_permutation(n: int, rank: int) -> list[int]:
     """The inverse of `rank_permutation`."""
-    if n > 8 * _URN_STEP:
+    if n > _LONG_PERMUTATION:
         return unrank_arrangement([1] * n, rank, fac(n))
     return list(map(array("i", range(n)).pop, to_digits(rank, range(n, 0, -1))))
 
@@ -118,7 +50,7 @@ def rank_arrangement(counts: Sequence[int], symbols: Sequence[int]) -> int:
             width, total = width * urn.counts[symbol], total * urn.size
             urn.draw(symbol)
         batches.append((mpz(start), mpz(width), mpz(total)))
-    start, width, _ = _nested(batches)
+    start, width, _ = nested(batches)
     return int(divexact(start, width))
 
 
@@ -151,7 +83,7 @@ def _follow(urn: _Urn, low: Any, high: Any, scale: Any) -> list[Interval]:
     while urn.size:
         size, known = urn.size, scale.bit_length() - (high - low).bit_length()
         if known > 1024:
-            step = _nested(_follow(urn, *_truncated(low, high, scale, known // 2)))
+            step = nested(_follow(urn, *_truncated(low, high, scale, known // 2)))
         if urn.size == size:
             step = _draw_batch(urn, *_truncated(low, high, scale, max(known, 0) + _GUARD))
         if urn.size == size:
@@ -185,12 +117,12 @@ def _truncated(low: Any, high: Any, scale: Any, digits: int) -> tuple[Any, Any, 
     return max((low >> drop) - 1, 0), min((high >> drop) + 1, scale >> drop), scale >> drop
 
 
-def _nested(intervals: Sequence[Interval]) -> Interval:
+def nested(intervals: Sequence[Interval]) -> Interval:
     """Each interval taken inside the one before, by halves so that products stay balanced."""
     if len(intervals) < 2:
         return intervals[0] if intervals else (mpz(0), mpz(1), mpz(1))
     half = len(intervals) // 2
-    (a, b, c), (start, width, total) = _nested(intervals[:half]), _nested(intervals[half:])
+    (a, b, c), (start, width, total) = nested(intervals[:half]), nested(intervals[half:])
     return a * total + b * start, b * width, c * total
 
 
@@ -202,7 +134,7 @@ def from_digits(digits: Sequence[int], radices: Sequence[int]) -> int:
         for digit, radix in zip(digits[part], radices[part], strict=True):
             number = number * radix + digit
         batches.append((mpz(number), 1, mpz(prod(radices[part]))))
-    return int(_nested(batches)[0])
+    return int(nested(batches)[0])
 
 
 def to_digits(number: Any, radices: Sequence[int]) -> list[int]:

@@ -3,13 +3,15 @@
 import math
 from itertools import combinations, permutations, product
 from random import Random
+from unittest import mock
 
+import gmpy2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mdlkit as mk
-from mdlkit.codes import ranks
+from mdlkit.codes import ranks, subsets
 
 
 def by_errors(x):
@@ -67,11 +69,24 @@ def test_large_arrangements(counts):
         assert list(code.unrank(rank)) == x
 
 
-@pytest.mark.parametrize("code", [mk.subset(3000, 900), mk.permutation(500)])
-def test_the_methods_for_enormous_ranks_agree(code, monkeypatch):
+def test_the_method_for_enormous_permutations_agrees(monkeypatch):
+    code = mk.permutation(500)
     x = code.unrank(rank := Random(0).randrange(code.total))
-    monkeypatch.setattr(ranks, "_URN_STEP", 1)
+    monkeypatch.setattr(ranks, "_LONG_PERMUTATION", 1)
     assert (code.unrank(rank), code.rank(x)) == (x, rank)
+
+
+@given(st.lists(st.tuples(st.integers(1, 900), st.sampled_from([0, 0.02, 0.3, 0.97, 1]))))
+def test_subsets_taken_in_runs(stretches):
+    """A long stretch that is full or empty puts the rank on the edge of an interval."""
+    random = Random(0)
+    chosen = [random.random() < p for size, p in [(1500, 0.4), *stretches[:5]] for _ in range(size)]
+    for mask in (chosen, chosen[::-1]):
+        n, items = len(mask), tuple(x for x, inside in enumerate(mask) if inside)
+        code = mk.subset(n, m := len(items))
+        rank = code.total - 1 - sum(gmpy2.comb(n - 1 - x, m - i) for i, x in enumerate(items))
+        with mock.patch.object(subsets, "_LONG", 300):
+            assert (code.rank(items), code.unrank(rank)) == (rank, items)
 
 
 def test_a_subset_may_be_a_set():
