@@ -3,15 +3,19 @@
 Only +, * and / touch the floats, in a fixed order, so every machine predicts the same.
 """
 
+from typing import Any
+
 import numpy as np
 
 from .._support.checks import Array
 
 #: The slots that the two bits share.
 TOTAL = 2**63 - 1
-#: A node's columns: its counts of 0 and 1; its children; and the odds of its own estimate against
-#: its children's, which are ``odds * 2**(100 * scale)``. Row 0 counts the nodes; row 1 is the root.
-_COUNT, _CHILD, _ODDS, _SCALE = 0, 2, 4, 5
+#: A node's cells: its counts of 0 and 1; where its children begin; and the odds of its own estimate
+#: against its children's, which are ``odds * 2**(100 * scale)``.
+_COUNT, _CHILD, _ODDS, _SCALE, _CELLS = 0, 2, 4, 5, 6
+#: Cell 0 says where the newest node begins, and the root comes next.
+_ROOT = 1
 _STEP = 2.0**100
 
 
@@ -23,42 +27,43 @@ def most_nodes(n: int, depth: int) -> int:
 
 def new_model(n: int, depth: int) -> tuple[Array, Array, Array]:
     """The nodes; the path of the present context; and the chance of a 0 at each depth of it."""
-    nodes = np.zeros((most_nodes(n, depth) + 2, 6))
-    nodes[0, 0] = nodes[1, _ODDS] = 1
-    return nodes, np.ones(depth + 1, np.int64), np.zeros(depth + 1)
+    nodes = np.zeros(_ROOT + (most_nodes(n, depth) + 1) * _CELLS)
+    nodes[0], nodes[_ROOT + _ODDS] = _ROOT, 1
+    return nodes, np.full(depth + 1, _ROOT, np.int64), np.zeros(depth + 1)
 
 
-def next_split(nodes: Array, path: Array, mixed: Array, bits: Array, t: int) -> int:
+def next_split(nodes: Any, path: Any, mixed: Any, bits: Any, t: int) -> int:
     """Learn bit ``t - 1``, and return the slots that a 0 gets as bit `t`."""
     depth = len(path) - 1
     if t:
         bit = int(bits[t - 1])
         for d in range(depth):
             i = path[d]
-            own = (nodes[i, _COUNT + bit] + 0.5) / (nodes[i, _COUNT] + nodes[i, _COUNT + 1] + 1)
-            odds = nodes[i, _ODDS] * (own / (1 - mixed[d + 1] if bit else mixed[d + 1]))
+            count, scale = nodes[i + _COUNT + bit], nodes[i + _SCALE]
+            own = (count + 0.5) / (count + nodes[i + _COUNT + 1 - bit] + 1)
+            odds = nodes[i + _ODDS] * (own / (1 - mixed[d + 1] if bit else mixed[d + 1]))
             # Scaled odds stay so lopsided that mixing may ignore the scale.
-            if odds > (1 / _STEP if nodes[i, _SCALE] < 0 else _STEP * _STEP):
-                odds /= _STEP
-                nodes[i, _SCALE] += 1
-            elif odds < (_STEP if nodes[i, _SCALE] > 0 else 1 / (_STEP * _STEP)):
-                odds *= _STEP
-                nodes[i, _SCALE] -= 1
-            nodes[i, _ODDS] = odds
-            nodes[i, _COUNT + bit] += 1
-        nodes[path[depth], _COUNT + bit] += 1
+            if odds > (1 / _STEP if scale < 0 else _STEP * _STEP):
+                odds, nodes[i + _SCALE] = odds / _STEP, scale + 1
+            elif odds < (_STEP if scale > 0 else 1 / (_STEP * _STEP)):
+                odds, nodes[i + _SCALE] = odds * _STEP, scale - 1
+            nodes[i + _ODDS], nodes[i + _COUNT + bit] = odds, count + 1
+        nodes[path[depth] + _COUNT + bit] += 1
 
+    i = _ROOT
     for d in range(depth):
-        child = _CHILD + (int(bits[t - 1 - d]) if d < t else 0)
-        if not nodes[path[d], child]:
-            nodes[0, 0] += 1
-            nodes[path[d], child] = nodes[0, 0]
-            nodes[int(nodes[0, 0]), _ODDS] = 1
-        path[d + 1] = int(nodes[path[d], child])
+        link = i + _CHILD + (int(bits[t - 1 - d]) if d < t else 0)
+        i = int(nodes[link])
+        if not i:
+            nodes[0] = nodes[link] = nodes[0] + _CELLS
+            i = int(nodes[0])
+            nodes[i + _ODDS] = 1
+        path[d + 1] = i
 
+    chance = 0.0
     for d in range(depth, -1, -1):
         i = path[d]
-        own = (nodes[i, _COUNT] + 0.5) / (nodes[i, _COUNT] + nodes[i, _COUNT + 1] + 1)
-        odds = nodes[i, _ODDS]
-        mixed[d] = own if d == depth else (odds * own + mixed[d + 1]) / (odds + 1)
-    return int(mixed[0] * 2.0**63)
+        zeros, odds = nodes[i + _COUNT], nodes[i + _ODDS]
+        own = (zeros + 0.5) / (zeros + nodes[i + _COUNT + 1] + 1)
+        mixed[d] = chance = own if d == depth else (odds * own + chance) / (odds + 1)
+    return int(chance * 2.0**63)

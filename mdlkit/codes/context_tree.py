@@ -76,11 +76,13 @@ class _CTW(Sequential):
         return context_model.new_model(self.n, self.depth)
 
     def _steps(self) -> Steps[tuple[int, ...]]:
-        (nodes, path, mixed), bits = self._new_state(), np.zeros(self.n, np.int64)
+        # Python indexes these several times as fast as arrays.
+        nodes, path, mixed = (array.data for array in self._new_state())
+        bits = [0] * self.n
         for i in range(self.n):
             split = context_model.next_split(nodes, path, mixed, bits, i)
             bits[i] = yield Counts((split, context_model.TOTAL - split)), i
-        return tuple(bits.tolist())
+        return tuple(bits)
 
     def __repr__(self) -> str:
         return f"ctw({show(self.n)}, {self.depth})"

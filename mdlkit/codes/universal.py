@@ -31,6 +31,8 @@ MAX_NML_LENGTH, MAX_NML_WORK = 10**6, 5 * 10**8
 _KT_WORK = 2**20
 #: The binary places of the weights with which `nml` sends counts. They are part of the format.
 _PLACES = 96
+#: Past this many terms of its series, the normaliser of `nml` is quicker as an integral.
+_MOST_TERMS = 2**17
 
 
 def kt(n: int, k: int = 2) -> Code[tuple[int, ...]]:
@@ -128,12 +130,16 @@ class NML(Code[tuple[int, ...]]):
     def regret(self) -> float:
         """The parametric complexity: log2 of the sum of all sequences' maximum likelihoods.
 
-        It takes ``O(sqrt(n k))`` terms of the series of Mononen and Myllymäki (2008).
+        It takes ``O(sqrt(n k))`` terms of the series of Mononen and Myllymäki (2008), or an
+        integral where those are too many.
         """
         n, k = self.n, self.k
         if not n or k == 1:
             return 0.0
-        t = np.arange(min(n, math.isqrt(2 * n * k) + 14 * math.isqrt(n) + 14), dtype=float)
+        terms = min(n, math.isqrt(2 * n * k) + 14 * math.isqrt(n) + 14)
+        if terms > _MOST_TERMS or k >> 1000:
+            return _regret_by_integral(n, k)
+        t = np.arange(terms, dtype=float)
         logs = np.cumsum(np.log1p(-t / float(n)) + np.log1p(float(k - 2) / (t + 1)))
         most = logs.max()
         return float(most + math.log(np.exp(logs - most).sum() + math.exp(-most))) / math.log(2)
@@ -180,6 +186,22 @@ class NML(Code[tuple[int, ...]]):
 
     def __repr__(self) -> str:
         return f"nml({show(self.n)}, {show(self.k)})"
+
+
+def _regret_by_integral(n: int, k: int) -> float:
+    """The series is the mean of ``(1 + u/n)**n`` where u has the distribution Gamma(k - 1).
+
+    Over ``log u`` the integrand is one smooth bell, about ``1 / sqrt(k)`` wide, on which the
+    trapezoid rule is exact to the last digit of a float.
+    """
+    with gmpy2.context(precision=96 + (n + k).bit_length()):
+        a = gmpy2.mpfr(k - 1)
+        peak, step = (a + gmpy2.sqrt(a * (a + 4 * n))) / 2, gmpy2.rec_sqrt(a) / 8
+        points = (peak * gmpy2.exp(step * j) for j in range(-320, 80))
+        logs = [a * gmpy2.log(u) - u + n * gmpy2.log1p(u / n) for u in points]
+        most = max(logs)
+        area = step * sum(gmpy2.exp(log - most) for log in logs)
+        return float(most + gmpy2.log(area) - gmpy2.lngamma(a)) / math.log(2)
 
 
 def _convolved(a: list[Any], b: list[Any]) -> list[Any]:

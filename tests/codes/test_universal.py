@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdlkit as mk
+from mdlkit.codes import universal
 
 
 def bits(p):
@@ -71,6 +72,21 @@ def test_regret_against_the_recurrence_of_kontkanen_and_myllymaki(n):
             sums.append(sums[k + 1] + sums[k] * n / k)
         for k in (2, 3, 10, 256, 3000, 10_000):
             assert mk.nml(n, k).regret == pytest.approx(float(mpmath.log(sums[k], 2)), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("n", "k"), [(1, 2), (7, 2), (3000, 2), (3000, 3), (5, 10**9), (10**6, 256), (10**4, 10**4)]
+)
+def test_the_integral_for_the_regret_agrees_with_the_series(n, k):
+    assert universal._regret_by_integral(n, k) == pytest.approx(mk.nml(n, k).regret, rel=1e-12)
+
+
+def test_the_regret_at_any_size():
+    n = 10**18
+    binary = math.sqrt(n * math.pi / 2) + 2 / 3
+    assert mk.nml(n).regret == pytest.approx(math.log2(binary), rel=1e-14)
+    assert mk.nml(n, 3).regret == pytest.approx(math.log2(binary + n), rel=1e-14)
+    assert mk.nml(2, 2**2000).regret == pytest.approx(3998, rel=1e-14)
 
 
 def test_nml_measures_what_it_cannot_code():

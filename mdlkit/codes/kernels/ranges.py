@@ -4,6 +4,8 @@ The state is an interval of `width` units of ``2**-(position + 64)``, with `widt
 A symbol owns `size` of 2**63 slots, from `start`. The writer adds up where the intervals begin
 in 32-bit digits, and carries once at the end. The reader keeps the `offset` of the message above
 that sum. docs/formats.md gives the format.
+
+numba's cache does not see edits to ../context_model.py or ../tally.py: clear the cache after one.
 """
 
 import math
