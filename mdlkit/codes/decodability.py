@@ -84,8 +84,13 @@ def two_parses(words: list[Word]) -> tuple[Parse, Parse] | None:
     words = sorted(words)
     if words and not words[0]:
         return (words[0],), (words[0], words[0])
+    if find_prefix(words) is None or find_prefix([word[::-1] for word in words]) is None:
+        return None  # a prefix code reads from the front, and a suffix code from the back
     known, lengths = set(words), sorted(set(map(len, words)))
     order = count()
+    # (letters so far, tie-break, dangling suffix, the parse ahead, the parse behind)
+    heap: list[Any] = []
+    least: dict[Word, int] = {}
 
     def longer_than(start: Word) -> Iterable[Word]:
         i = bisect_right(words, start)
@@ -93,27 +98,26 @@ def two_parses(words: list[Word]) -> tuple[Parse, Parse] | None:
             yield words[i]
             i += 1
 
-    # (letters so far, tie-break, dangling suffix, the parse ahead, the parse behind)
-    heap: list[Any] = [
-        (len(b), next(order), b[len(a) :], (b, None), (a, None))
-        for a, following in pairwise(words)
-        for b in ([a] if a == following else longer_than(a))
-    ]
-    heapq.heapify(heap)
-    seen = set()
+    def reach(size: int, suffix: Word, ahead: Any, behind: Any) -> None:
+        if size < least.get(suffix, size + 1):
+            least[suffix] = size
+            heapq.heappush(heap, (size, next(order), suffix, ahead, behind))
+
+    for a, following in pairwise(words):
+        for b in [a] if a == following else longer_than(a):
+            reach(len(b), b[len(a) :], (b, None), (a, None))
     while heap:
         size, _, suffix, ahead, behind = heapq.heappop(heap)
         if not suffix:
             return _unchained(ahead), _unchained(behind)
-        if suffix in seen:
+        if size > least[suffix]:
             continue
-        seen.add(suffix)
         for length in lengths[: bisect_right(lengths, len(suffix))]:
             if (word := suffix[:length]) in known:
-                heapq.heappush(heap, (size, next(order), suffix[length:], ahead, (word, behind)))
+                reach(size, suffix[length:], ahead, (word, behind))
         for word in longer_than(suffix):
             rest = word[len(suffix) :]
-            heapq.heappush(heap, (size + len(rest), next(order), rest, (word, behind), ahead))
+            reach(size + len(rest), rest, (word, behind), ahead)
     return None
 
 

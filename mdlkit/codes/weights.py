@@ -1,12 +1,16 @@
 """Users' probabilities: as checked arrays, and as exact choices."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from gmpy2 import mpq
 
 from .._support.checks import Array, show
 from .choices import as_integer, integer_weights
@@ -82,7 +86,10 @@ def row_sums(rows: Array) -> Array:
 
 def _is_moderate(rows: Array) -> bool:
     """Whether these are weights, and their sums are far from overflow and underflow."""
-    if not rows.size or not ((least := rows.min()) >= 0 and rows.max() < 2.0**500):
+    if not rows.size:
+        return False
+    least, most = rows.item(rows.argmin()), rows.item(rows.argmax())  # quicker to call than min
+    if not (least >= 0 and most < 2.0**500):
         return False
     return bool(least > 2.0**-500 or row_sums(rows).min() > 2.0**-500)
 
@@ -98,7 +105,23 @@ def _in_proportion(row: Array, name: str) -> list[float]:
 
 def simplest(x: Any) -> Any:
     """The fraction that a float was most likely meant as: 1/10 for 0.1, and 1/3 for 1 / 3."""
-    if not isinstance(x, float) or not np.isfinite(x):
+    if not isinstance(x, float) or not math.isfinite(x):
         return x
-    readings = Fraction(x).limit_denominator(10**6), Fraction(repr(float(x))), Fraction(x)
-    return min((f for f in readings if float(f) == x), key=lambda f: f.denominator)
+    exact = x.as_integer_ratio()
+    readings = [Decimal(float.__repr__(x)).as_integer_ratio(), exact]
+    if _may_be_simple(x) and float(simple := Fraction(*exact).limit_denominator(10**6)) == x:
+        readings.insert(0, simple.as_integer_ratio())
+    return mpq(*min(readings, key=itemgetter(1)))
+
+
+def _may_be_simple(x: float) -> bool:
+    """False for most floats that no fraction with a denominator of up to 10**6 rounds to.
+
+    Below 1,000, such a fraction is so near that it is a convergent of the continued fraction.
+    """
+    if not 0 < x < 1000:
+        return True
+    (above, below), before, last = x.as_integer_ratio(), 1, 0
+    while below and (following := before + above // below * last) <= 10**6:
+        above, below, before, last = below, above % below, last, following
+    return round(x * last) / last == x

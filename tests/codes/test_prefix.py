@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdlkit as mk
+from mdlkit.codes.weights import simplest
 
 some_weights = st.lists(st.integers(1, 9) | st.integers(1, 500), min_size=2, max_size=7)
 
@@ -82,3 +83,9 @@ def test_text_in_bulk():
 def test_a_length_limit_must_leave_room():
     with pytest.raises(ValueError, match="max_length=2 is too short for 5"):
         mk.huffman([1] * 5, max_length=2)
+
+
+@given(st.floats(0, 1e9) | st.fractions(0, 2000, max_denominator=10**6 + 9).map(float))
+def test_a_float_is_read_as_its_simplest_fraction(x):
+    readings = Fraction(x).limit_denominator(10**6), Fraction(repr(x)), Fraction(x)
+    assert simplest(x) == min((f for f in readings if float(f) == x), key=lambda f: f.denominator)
