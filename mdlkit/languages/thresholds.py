@@ -1,9 +1,9 @@
 """Binary trees that compare a numeric attribute with a threshold at each split."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from .._support.checks import show, whole
 from ..codes.choices import flag, one_of
@@ -11,6 +11,8 @@ from ..codes.code import Code, Steps
 from ..codes.combinators import repeat
 from ..codes.language import itself, language, named
 from .trees import Split
+
+Test: TypeAlias = Code[Any] | Iterable[float] | int
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ leaf_class = named("class", itself)
 
 
 def threshold_tree(
-    attributes: Mapping[Any, Code[Any] | Iterable[float] | int],
+    attributes: Mapping[Any, Test] | Sequence[Test],
     n_classes: int = 2,
     *,
     missing: bool = False,
@@ -54,9 +56,9 @@ def threshold_tree(
 
     Parameters
     ----------
-    attributes : mapping
-        For each attribute, its possible thresholds, or a code for them such as `real`. An
-        integer is the arity of a categorical attribute, which is tested by a `Split`.
+    attributes : mapping or sequence
+        For each attribute, by name or position: its possible thresholds, or a code for them such
+        as `real`. An integer is the arity of a categorical attribute, which a `Split` tests.
     n_classes : int
     missing : bool
         Whether each split spends a bit on `Threshold.missing_low`.
@@ -68,15 +70,17 @@ def threshold_tree(
     >>> code.codelength(tree), tree({"age": 70, "dose": 2.0})
     (18.0, 1)
     """
-    if not isinstance(attributes, Mapping):
-        raise TypeError(f"attributes must map names to thresholds, not {show(attributes)}")
+    if isinstance(attributes, str) or not isinstance(attributes, Iterable):
+        raise TypeError(f"attributes must be a mapping or a sequence, not {show(attributes)}")
     tests = {
         name: test
         if isinstance(test, Code)
         else one_of(test)
         if isinstance(test, Iterable)
         else whole(test, f"the arity of {show(name)}", 1)
-        for name, test in attributes.items()
+        for name, test in (
+            attributes.items() if hasattr(attributes, "items") else enumerate(attributes)
+        )
     }
     classes = one_of(range(whole(n_classes, "n_classes", 1)))
     return _threshold_tree(one_of(tests), tests, classes, missing) if tests else classes

@@ -7,7 +7,14 @@ from itertools import product
 import pytest
 
 from mdlkit import DecodeError, elias_omega
-from mdlkit.languages import Split, additive_tree, decision_tree, find_leaf
+from mdlkit.languages import (
+    Split,
+    Threshold,
+    additive_tree,
+    decision_tree,
+    find_leaf,
+    threshold_tree,
+)
 from mdlkit.languages.trees import additive_tree_bits, decision_tree_bits
 
 SETTINGS = [({}, 2), ({"a": 2}, 1), ({"a": 2, "b": 2}, 2), ({"a": 3, "b": 1}, 3), ({0: 2, 1: 3}, 2)]
@@ -112,3 +119,8 @@ def test_a_few_bits_that_claim_an_enormous_tree():
 def test_find_leaf():
     tree = Split("a", (0, Split("b", (1, 2, 0))))
     assert [find_leaf(tree, {"a": a, "b": 1}) for a in (0, 1)] == [0, 2]
+
+
+def test_threshold_tree_takes_attributes_by_position():
+    tests, tree = [range(8), [0.5, 1.5], 3], Threshold(1, 1.5, 0, Split(2, (0, 1, 0)))
+    assert threshold_tree(tests).encode(tree) == threshold_tree(dict(enumerate(tests))).encode(tree)
