@@ -180,7 +180,7 @@ def values(draw: st.DrawFn, code: Code[T]) -> T:
         return choice.find(random.randrange(int(choice.total)))[0]
 
     try:
-        return build(code, choose, _DRAW_LIMIT + 8 * code._size, blocks=False)
+        return build(code, choose, _DRAW_LIMIT + 8 * code._size)
     except DecodeError:
         return prior.sample(code, seed, None, _DRAW_LIMIT)
 

@@ -106,6 +106,10 @@ class SymbolCode(Choice[Any]):
         """The code of `n` indices."""
         raise NotImplementedError
 
+    @cached_property
+    def _shortest(self) -> float:
+        return float(self._costs.min())
+
     def _index(self, x: Any) -> int:
         i = self._alphabet.index(x)
         if self._costs[i] == np.inf:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from bitarray import bitarray, frozenbitarray
 
-from .._support.checks import Array, Seed, generator, show
+from .._support.checks import Array, show
 from .choices import as_integer
 from .code import Code, Steps
 from .coder import CUT_SHORT, as_bits
@@ -157,19 +157,21 @@ class Repeated(Block[Array]):
     def __init__(self, code: Any, n: int) -> None:
         self.code, self.n = code, n
 
-    def sample(self, rng: Seed = None, *, limit: int | None = None) -> Array:
-        """Each number is drawn until it fits: a long array of omega almost never fits at once."""
-        if limit is not None or self.code._is_choice:
-            return super().sample(rng, limit=limit)
-        random = generator(rng)
-        values = [self.code.sample(random) for _ in range(self.n)]
-        return np.array(values, float) if self._rounds else integer_array(values)
+    @property
+    def _shortest(self) -> float:
+        return self._after(-1)
+
+    def _after(self, part: int) -> float:
+        return float((self.n - 1 - part) * self.code._shortest)
 
     def _steps(self) -> Steps[Array]:
+        return integer_array((yield from self._each()))
+
+    def _each(self) -> Steps[list[Any]]:
         values = []
         for i in range(self.n):
             values.append((yield self.code, i))
-        return integer_array(values)
+        return values
 
     def _member(self, x: Any) -> Array:
         values = as_integers(x, self.n)
@@ -206,6 +208,13 @@ class Translated(Repeated):
         self.inner, self._rounds = inner, code._rounds
         self._is_arithmetic = inner._is_arithmetic
 
+    @property
+    def _shortest(self) -> float:
+        return self.inner._shortest
+
+    def _after(self, part: Any) -> float:
+        return super()._after(part) if self._rounds else 0.0
+
     def _inward(self, x: Any) -> Any:
         return self.code._inward_all(x, self.n)
 
@@ -219,6 +228,8 @@ class Translated(Repeated):
         return self.inner.codelength(self._inward(x), limit=limit)
 
     def _steps(self) -> Steps[Array]:
+        if self._rounds:  # not every integer stands for a real, so `sample` redraws each real
+            return np.array((yield from self._each()), float)
         return self.code._outward_all((yield self.inner, self._inward))  # type: ignore[no-any-return]
 
     def _pack(self, x: Array) -> bitarray:

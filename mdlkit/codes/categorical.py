@@ -52,10 +52,6 @@ class _Categorical(SymbolCode):
     def _groups(self) -> "_Groups":
         return _Groups(self._weights)
 
-    @cached_property
-    def _shortest(self) -> float:
-        return float(self._costs.min())
-
     @property
     def total(self) -> int:
         return self._exact.total

@@ -38,13 +38,15 @@ def one_of(options: Iterable[T], weights: Iterable[float] | None = None) -> Choi
     """One of some distinct, hashable options: equally likely, or in proportion to `weights`.
 
     A `range` of any size costs no memory. Of a mapping, the keys are the options and the values
-    are ignored; `categorical` takes them as weights.
+    are ignored; `categorical` takes them as weights. `weights` go in order, or by option if they
+    are a mapping or a Series whose index holds the options.
 
     Examples
     --------
     >>> one_of("abcd").codelength("c"), one_of("abc", [2, 1, 1]).codelength("a")
     (2.0, 1.0)
     """
+    is_column = weights is not None and hasattr(options, "iloc")  # two columns go row by row
     if type(options) is not tuple:
         if type(options) is range and options and weights is None:
             return _Integers(options)  # type: ignore[return-value]
@@ -53,6 +55,9 @@ def one_of(options: Iterable[T], weights: Iterable[float] | None = None) -> Choi
         options = tuple(options.tolist() if hasattr(options, "tolist") else options)
     if weights is None:
         return _Equal(options)
+    series: Any = weights
+    if hasattr(series, "iloc") and not is_column and set(series.index) == set(options):
+        weights = series.to_dict()
     if isinstance(weights, Mapping):
         if weights.keys() != set(options):
             odd = next(x for x in (*options, *weights) if (x in weights) != (x in options))
@@ -130,6 +135,8 @@ class _Listed(Choice[T]):
                 return self._index[x]
             return self._options.index(x)
         except (KeyError, TypeError, ValueError):
+            if isinstance(x, list) or (isinstance(x, np.ndarray) and x.ndim):
+                return self._position(tuple(x))
             raise ValueError(f"{show(x)} is not one of {show(self._options)}") from None
 
     def __eq__(self, other: Any) -> bool:
@@ -146,6 +153,10 @@ class _Equal(_Listed[T], Ranked[T]):
     @property
     def total(self) -> int:
         return len(self._options)
+
+    @property
+    def _shortest(self) -> float:
+        return math.log2(self.total)
 
     def rank(self, x: T) -> int:
         return self._position(x)
@@ -178,6 +189,10 @@ class Weighted(_Listed[T]):
     @property
     def total(self) -> int:
         return self._bounds[-1]
+
+    @property
+    def _shortest(self) -> float:
+        return bits_for(max(self._weights), self.total)
 
     def span(self, x: T) -> tuple[int, int]:
         i = self._position(x)

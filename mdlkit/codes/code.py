@@ -101,13 +101,13 @@ class Code(Generic[T]):
             reader.restart(end)
             return value
 
-        return build(self, choose, whole(limit, "limit"), blocks=True), reader.finish()
+        return build(self, choose, whole(limit, "limit"), "_is_block"), reader.finish()
 
     def sample(self, rng: Seed = None, *, limit: int | None = None) -> T:
         """Draw a value with probability ``2**-codelength``, given that it fits `limit`.
 
-        The default limit is ten thousand steps more than the code's own size, and grows to a
-        million while no draw fits.
+        The default limit is ten thousand steps more than the code's own size. While no draw
+        fits, it grows to a million, and each number is drawn until it fits by itself.
         """
         return prior.sample(self, rng, limit)
 
@@ -150,6 +150,15 @@ class Code(Generic[T]):
     def _size(self) -> int:
         """The steps, symbols or integer bits that any value takes, charged against limits."""
         return 1
+
+    @property
+    def _shortest(self) -> float:
+        """No message is shorter than this. With `_after`, it steers searches."""
+        return 0.0
+
+    def _after(self, part: Any) -> float:
+        """The least bits that the steps after the one for `part` take."""
+        return 0.0
 
     @property
     def _is_block(self) -> bool:
@@ -195,6 +204,10 @@ class Choice(Code[T]):
     def least_bits(self) -> float:
         """A cheap lower bound on any option's cost, so that a short message fails early."""
         return 0.0
+
+    @property
+    def _shortest(self) -> float:
+        return self.least_bits
 
     def tiers(self) -> Iterable[tuple[int, int, Iterable[T] | None]]:
         """The options as ``(slots each, how many, the options)``.

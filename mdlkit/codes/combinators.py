@@ -11,8 +11,8 @@ import numpy as np
 
 from .._support.checks import show, whole
 from .choices import one_of
-from .code import Choice, Code, Steps
-from .errors import LimitError
+from .code import Choice, Code, Steps, bits_for
+from .errors import DecodeError, LimitError
 from .fields import converters
 from .integers import elias_omega
 from .language import itself, named
@@ -53,14 +53,15 @@ def list_of(code: Lazy[T], length: Code[int] | None = None) -> Code[list[T]]:
     >>> list_of(one_of("ab")).encode(["b", "a"])
     frozenbitarray('11010')
     """
-    return _ListOf(_as_code(code, "code"), None if length is None else _as_code(length, "length"))
+    return _ListOf(_as_code(code, "code"), _COUNT if length is None else _as_code(length, "length"))
 
 
 def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
     """An instance of `cls`, field by field in the order given.
 
     `cls` is a dataclass, a named tuple, `dict`, or any class whose constructor takes its
-    attributes by name. A field annotated as a tuple, list, set or frozenset decodes as one.
+    attributes by name. A field annotated as a tuple, list, set, string or array decodes as one.
+    Fields that the constructor refuses with a ValueError spell no value, as after `reject`.
 
     Examples
     --------
@@ -111,6 +112,8 @@ def _as_code(code: Any, name: str) -> Code[Any]:
 
 #: While a lazy code is being made: the table that the lazy codes inside it share with it.
 _MADE: ContextVar[dict[Any, Code[Any]]] = ContextVar("made")
+#: Whether the `_shortest` of a lazy code is being found. The lazy codes inside it count as 0.
+_BOUNDING = ContextVar("bounding", default=False)
 #: A table stops growing here, for a recursion that makes a new function at every level.
 _MOST_MADE = 256
 
@@ -134,6 +137,16 @@ class _Later(Code[T]):
                 self.made[self.make] = code
         return code
 
+    @property
+    def _shortest(self) -> float:
+        if _BOUNDING.get():
+            return 0.0
+        token = _BOUNDING.set(True)
+        try:
+            return self.now()._shortest
+        finally:
+            _BOUNDING.reset(token)
+
     def _steps(self) -> Steps[T]:
         return (yield self.now(), itself)  # type: ignore[no-any-return]
 
@@ -144,8 +157,10 @@ class _Later(Code[T]):
 def _items(x: Any) -> Any:
     if isinstance(x, Mapping) or not (hasattr(x, "__len__") and hasattr(x, "__getitem__")):
         raise ValueError(f"{show(x)} is not a sequence")
-    # A Series is indexed by label, and a string is compared as a whole.
-    return x if isinstance(x, list | tuple | np.ndarray) else list(x)
+    if isinstance(x, list | tuple | np.ndarray):
+        return x
+    # pandas indexes by label, and a string is compared as a whole.
+    return x.to_numpy() if getattr(x, "ndim", 1) == 2 and hasattr(x, "iloc") else list(x)
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,6 +171,13 @@ class _Repeat(Code[list[Any]]):
     @property
     def _size(self) -> int:
         return self.n * max(self.code._size, 1)
+
+    @property
+    def _shortest(self) -> float:
+        return self._after(-1)
+
+    def _after(self, part: int) -> float:
+        return (self.n - 1 - part) * self.code._shortest
 
     def _member(self, x: Any) -> Any:
         if len(items := _items(x)) != self.n:
@@ -172,24 +194,28 @@ class _Repeat(Code[list[Any]]):
         return f"repeat({self.code!r}, {show(self.n)})"
 
 
-_LENGTH = named("length", len)
+_COUNT, _LENGTH = from_zero(elias_omega()), named("length", len)
 
 
 @dataclass(frozen=True, repr=False)
 class _ListOf(Code[list[T]]):
     code: Code[T]
-    length: Code[int] | None
+    length: Code[int]
+
+    @property
+    def _shortest(self) -> float:
+        return self.length._shortest
 
     def _member(self, x: Any) -> Any:
         return sorted(x, key=self.code.encode) if isinstance(x, set | frozenset) else _items(x)
 
     def _steps(self) -> Steps[list[T]]:
-        n = yield self.length or from_zero(elias_omega()), _LENGTH
+        n = yield self.length, _LENGTH
         items = yield repeat(self.code, n), itself
         return items.tolist() if isinstance(items, np.ndarray) else items  # type: ignore[no-any-return]
 
     def __repr__(self) -> str:
-        length = "" if self.length is None else f", length={self.length!r}"
+        length = "" if self.length == _COUNT else f", length={self.length!r}"
         return f"list_of({self.code!r}{length})"
 
 
@@ -202,6 +228,20 @@ class _Record(Code[T]):
     @cached_property
     def _size(self) -> int:
         return 1 + sum(code._size for _, code, _ in self.fields)
+
+    @cached_property
+    def _shortest(self) -> float:
+        return sum(code._shortest for _, code, _ in self.fields)
+
+    def _after(self, part: str) -> float:
+        return self._rests[part]
+
+    @cached_property
+    def _rests(self) -> dict[str, float]:
+        rests, bits = {}, 0.0
+        for name, code, _ in reversed(self.fields):
+            rests[name], bits = bits, bits + code._shortest
+        return rests
 
     @property
     def _name(self) -> str:
@@ -217,7 +257,10 @@ class _Record(Code[T]):
         for name, code, convert in self.fields:
             value = yield code.now() if type(code) is _Later else code, name  # a frame fewer
             values[name] = value if convert is None else convert(value)
-        return self.cls(**values)
+        try:
+            return self.cls(**values)
+        except ValueError as error:
+            raise DecodeError(f"{self._name} refuses its fields: {error}") from error
 
     def __repr__(self) -> str:
         fields = (f"{name}={code!r}" for name, code, _ in self.fields)
@@ -231,6 +274,12 @@ class _Union(Code[Any]):
     weighted: bool
     _is_union = True
 
+    @cached_property
+    def _shortest(self) -> float:
+        spans = zip(map(self.which.span, range(len(self.codes))), self.codes, strict=True)
+        total = self.which.total
+        return min(bits_for(b - a, total) + code._shortest for (a, b), code in spans if a < b)
+
     def _steps(self) -> Steps[Any]:
         index = yield self.which, self.kind
         return (yield self.codes[index], itself)
@@ -238,6 +287,11 @@ class _Union(Code[Any]):
     def kind(self, x: Any) -> int:
         """The index of the code that sends `x`."""
         fitting = self._records.get(type(x), self._others)
+        if isinstance(x, str):
+            # A string is a list only if it is nothing else, and a letter no list of itself.
+            fitting = [i for i in fitting if i not in self._lists] + [
+                i for i, item in self._lists.items() if len(x) != 1 or item._is_choice
+            ]
         # Look from outside, then down to the next union, and only then at the whole value:
         # doing that at every level of a recursive value would take exponential time.
         for stop_at in ("_member", "_is_union", "_has_cost"):
@@ -258,6 +312,12 @@ class _Union(Code[Any]):
     @cached_property
     def _others(self) -> list[int]:
         return [i for i, code in enumerate(self.codes) if not isinstance(code, _Record)]
+
+    @cached_property
+    def _lists(self) -> dict[int, Code[Any]]:
+        """The codes that send sequences, each with the code of its items."""
+        codes = (code.now() if isinstance(code, _Later) else code for code in self.codes)
+        return {i: code.code for i, code in enumerate(codes) if isinstance(code, _ListOf | _Repeat)}
 
     def __repr__(self) -> str:
         weights = [f"weights={show(self.which._weights)}"] if self.weighted else []  # type: ignore[attr-defined]

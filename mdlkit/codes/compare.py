@@ -31,7 +31,7 @@ def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = 
         if (kind in _ATOMS or isinstance(a, Number)) and type(b) in _ATOMS:
             if a == b or (a, b) in rounded or (a != a and b != b):
                 continue
-        elif (pairs := _paired_parts(a, b)) is not None:
+        elif (pairs := _paired_parts(a, b, rounded)) is not None:
             stack.extend((x, y, (path, key)) for key, x, y in pairs if x is not y)
             continue
         return (
@@ -51,7 +51,7 @@ def count_parts(value: Any) -> int:
             count += x.bit_length()
         elif isinstance(x, str | bytes):
             count += len(x)
-        elif _is_array(x) and x.dtype != object:
+        elif _is_array(x) and np.asarray(x).dtype != object:
             count += x.size
         elif id(x) not in seen:
             seen.add(id(x))
@@ -71,12 +71,14 @@ def _field_names(kind: type) -> tuple[str, ...] | None:
     return getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
 
 
-def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
+def _paired_parts(
+    a: Any, b: Any, rounded: Collection[tuple[Any, Any]]
+) -> Iterable[tuple[Any, Any, Any]] | None:
     """The matching parts that remain to compare, or None if `a` and `b` already differ."""
     if _is_array(a) or _is_array(b):
         if type(a) is type(b) is np.ndarray and a.dtype != object and np.array_equal(a, b):
             return ()
-        a, b = (x.tolist() if _is_array(x) else x for x in (a, b))
+        a, b = (_as_list(x) if _is_array(x) else x for x in (a, b))
         return [(None, a, b)]
     if isinstance(a, (*_SEQUENCES, str, bytes)) and isinstance(b, _SEQUENCES):
         other_record = type(a) is not type(b) and hasattr(a, "_fields") and hasattr(b, "_fields")
@@ -85,9 +87,11 @@ def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
         if _ATOMS.issuperset(map(type, chain(a, b))) and list(a) == list(b):
             return ()
         return zip(range(len(a)), a, b, strict=True)
-    if isinstance(a, set | frozenset) and isinstance(b, _SEQUENCES):
-        hashable = all(isinstance(x, Hashable) for x in b)
-        return () if hashable and len(a) == len(b) and a == set(b) else None
+    if isinstance(a, set | frozenset) and isinstance(b, (*_SEQUENCES, set, frozenset)):
+        if len(a) != len(b) or not all(isinstance(x, Hashable) for x in b):
+            return None
+        received = dict(rounded) if a != set(b) else {}
+        return () if {received.get(x, x) for x in a} == set(b) else None
     kind: Any = type(a)
     by_identity = kind.__eq__ is object.__eq__ and kind is not object and not callable(a)
     if by_identity and kind is type(b):
@@ -98,8 +102,13 @@ def _paired_parts(a: Any, b: Any) -> Iterable[tuple[Any, Any, Any]] | None:
 
 
 def _is_array(x: Any) -> bool:
-    """Whether `x` is a NumPy array or scalar, or a pandas Series."""
-    return hasattr(x, "dtype") and hasattr(x, "tolist") and not isinstance(x, type)
+    """Whether `x` is a NumPy array or scalar, or a pandas Series or DataFrame."""
+    is_array = hasattr(x, "iloc") or (hasattr(x, "dtype") and hasattr(x, "tolist"))
+    return is_array and not isinstance(x, type)
+
+
+def _as_list(x: Any) -> Any:
+    return (x if hasattr(x, "tolist") else x.to_numpy()).tolist()
 
 
 def _attributes(x: Any) -> dict[str, Any]:

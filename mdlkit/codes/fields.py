@@ -4,7 +4,8 @@ import inspect
 import types
 import typing
 from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -45,17 +46,32 @@ def _converter(hint: Any) -> Callable[[Any], Any] | None:
         # With two kinds of container there is no telling which one a list stands for.
         found = list(filter(None, map(_converter, inner)))
         return found[0] if len(found) == 1 else None
+    if kind is np.ndarray:
+        return _Container(kind, ())
     if kind not in (tuple, list, set, frozenset, str, bytes):
         return None
-    return partial(_convert, kind, tuple(_converter(item) for item in inner if item is not ...))
+    return _Container(kind, tuple(_converter(item) for item in inner if item is not ...))
 
 
-def _convert(kind: Any, inner: tuple[Callable[[Any], Any] | None, ...], value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if type(value) is not list and (type(value) is not tuple or kind in (str, bytes)):
-        return value
-    if any(inner):
-        each = inner if len(inner) == len(value) else inner[:1] * len(value)
-        value = [convert(x) if convert else x for convert, x in zip(each, value, strict=True)]
-    return "".join(value) if kind is str else kind(value)
+@dataclass(frozen=True)
+class _Container:
+    """Makes a `kind` of a sequence. Unlike a closure, it pickles and compares by value."""
+
+    kind: Any
+    inner: tuple[Callable[[Any], Any] | None, ...]
+
+    def __call__(self, value: Any) -> Any:
+        kind, inner = self.kind, self.inner
+        if isinstance(value, np.ndarray):
+            if kind is np.ndarray:
+                return value
+            value = value.tolist()
+        if type(value) is not list and (type(value) is not tuple or kind in (str, bytes)):
+            return value
+        if any(inner):
+            each = inner if len(inner) == len(value) else inner[:1] * len(value)
+            value = [convert(x) if convert else x for convert, x in zip(each, value, strict=True)]
+        return _MAKERS.get(kind, kind)(value)
+
+
+_MAKERS: dict[type, Callable[[Any], Any]] = {str: "".join, np.ndarray: np.array}

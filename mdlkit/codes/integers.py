@@ -122,7 +122,7 @@ def log_star(n: float) -> float:
 class _Integer(Code[int]):
     """A code with a codeword for each integer from `_first`, whose lengths never fall."""
 
-    _has_cost = True
+    _has_cost = _is_number = True
     _shortest = 1
     _first: ClassVar[int] = 1
     _kind: ClassVar[Kind]

@@ -91,6 +91,7 @@ class _Mapped(Code[T]):
 
     code: Code[int]
     first: float
+    _is_number = True
 
     def _inward(self, x: Any) -> Any:
         raise NotImplementedError
@@ -101,6 +102,10 @@ class _Mapped(Code[T]):
     @property
     def _has_cost(self) -> bool:  # type: ignore[override]
         return self.code._has_cost
+
+    @property
+    def _shortest(self) -> float:
+        return self.code._shortest
 
     def _member(self, x: Any) -> Any:
         number = as_integer(x)

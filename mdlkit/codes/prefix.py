@@ -124,7 +124,6 @@ class PrefixCode(SymbolCode):
     def __init__(self, alphabet: Alphabet, words: Sequence[Word]) -> None:
         self._alphabet, self._words = alphabet, tuple(words)
         self._costs = np.array([word[1] if word else np.inf for word in words], float)
-        self._shortest = self._costs.min().item()
         self._longest = max(word[1] for word in words if word)
 
     @property

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 SAMPLING_LIMIT = 10_000
 SAMPLING_ATTEMPTS = 100_000
+#: The draws in a row that must pass the usual limit before a higher one is tried.
+_OVERRUNS = 16
 #: The steps of a Kraft check that may stop anywhere.
 SURVEY_LIMIT = 2_000_000
 
@@ -27,28 +29,41 @@ SURVEY_LIMIT = 2_000_000
 def sample(code: "Code[T]", rng: Seed, limit: int | None, usual: int = SAMPLING_LIMIT) -> T:
     """Draw until a value is neither rejected nor past the limit.
 
-    Without a `limit`, one starts at `usual` and grows while no draw fits it.
+    Without a `limit`, draws that keep passing the `usual` one get two that are higher. After
+    those it is the usual one again: a language that tends to grow for ever ends early or never.
     """
     random = Random(generator(rng).bytes(16))  # NumPy draws no integers past 64 bits
-    steps = usual + 8 * code._size if limit is None else whole(limit, "limit")
-    most = steps + VALUE_LIMIT if limit is None else steps
+    if limit is not None:
+        return _draw(code, random, [whole(limit, "limit")])
+    steps = usual + 8 * code._size
+    most = steps + VALUE_LIMIT
+    return _draw(code, random, [*[steps] * _OVERRUNS, min(12 * steps, most), most, steps])
+
+
+def _draw(code: "Code[T]", random: Random, limits: list[int]) -> T:
+    """Each draw that passes its limit moves on to the next of `limits`."""
     choices = overruns = 0
 
-    def choose(choice: Any) -> Any:
+    def choose(code: Any) -> Any:
         nonlocal choices
         choices += 1
-        return choice.find(random.randrange(int(choice.total)))[0]
+        if code._is_choice:
+            return code.find(random.randrange(int(code.total)))[0]
+        return _draw(code, random, [SAMPLING_LIMIT])
 
-    for _ in range(SAMPLING_ATTEMPTS):
-        before = choices
+    for attempt in range(SAMPLING_ATTEMPTS):
+        before, steps = choices, limits[min(overruns, len(limits) - 1)]
+        # Hundreds of Elias omega numbers almost never fit at once, so each is drawn by itself.
+        apart = len(limits) > 1 and (overruns >= _OVERRUNS or attempt >= 8 * _OVERRUNS)
         try:
-            return build(code, choose, steps, blocks=False)
+            return build(code, choose, steps, "_is_number" if apart else None)
+        except LimitError as error:
+            reason, overruns = str(error), overruns + 1
+            certain = choices == before and steps == max(limits)
         except DecodeError as error:
-            reason, overrun = str(error), isinstance(error, LimitError)
-        overruns = overruns + 1 if overrun else 0
-        if overrun and steps < most and (overruns >= 8 or choices == before):
-            steps = min(12 * steps, most)
-        elif choices == before or choices > max(most, VALUE_LIMIT):
+            reason, certain = str(error), choices == before
+            overruns = 0 if overruns < _OVERRUNS else overruns
+        if certain or choices > max(limits) + VALUE_LIMIT:
             break
     raise LimitError(f"no draw gave a value. The last one failed: {reason}")
 
@@ -66,7 +81,7 @@ class KraftReport(Report):
     unassigned : Fraction
         Gaps in choices, and what the language rejects.
     unexplored : Fraction
-        Messages longer than the search went.
+        Branches whose values are all longer than the search went.
     count : int
         The number of values found.
     example : object

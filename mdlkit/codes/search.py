@@ -14,7 +14,7 @@ import gmpy2
 
 from .._support.checks import show, whole
 from .errors import DecodeError, LimitError
-from .walk import build, take_apart
+from .walk import Undecided, build, take_apart
 
 MASSES = ("used", "wasted", "unassigned", "unexplored")
 #: The steps that a search may take, and that any one value in it may take.
@@ -38,20 +38,18 @@ class _Tier:
     remaining: int
     slots: int
     total: int
+    bits: float
     #: The steps that making one option takes: numbering a large choice is work of its own.
     work: int
-
-
-class _Undecided(Exception):
-    """A replay reached a choice that its path does not cover."""
 
 
 class Search:
     """Best-first search over sequences of choices.
 
     A generator cannot be copied, so each sequence is replayed from the start. The heap holds
-    one entry for each tier of options, whose members are drawn one at a time. With `partial`,
-    the limit ends the search instead of raising `LimitError`.
+    one entry for each tier of options, whose members are drawn one at a time. Its order is that
+    of A*: the bits so far, plus the least that the open records and lists still need. With
+    `partial`, the limit ends the search instead of raising `LimitError`.
     """
 
     def __init__(self, code: Any, max_bits: Any, limit: int | None, partial: bool = False) -> None:
@@ -63,7 +61,7 @@ class Search:
         self._limit = SEARCH_LIMIT if limit is None else whole(limit, "limit")
         self._room = max(MAX_FRONTIER, MAX_FRONTIER * self._limit // SEARCH_LIMIT)
         self._spent = self._pending = 0  # steps taken, and those that the heap still needs
-        self._heap: list[tuple[float, int, _Tier]] = []
+        self._heap: list[tuple[float, float, int, _Tier]] = []
         self._order = count()
         #: For each kind of mass, numerators by denominator.
         self._mass: dict[str, Counter[int]] = {kind: Counter() for kind in MASSES}
@@ -80,7 +78,7 @@ class Search:
         """Each value with its length. Unless `complete`, enormous values are left out."""
         yield from self._visit((), 1, 1, 0.0, complete)
         while self._heap and not self._must_stop():
-            bits, _, tier = self._heap[0]
+            tier = self._heap[0][-1]
             tier.remaining -= 1
             self._pending -= tier.work + len(tier.path) + 2
             self._spent += tier.work
@@ -88,7 +86,7 @@ class Search:
                 heapq.heappop(self._heap)
             option = next(tier.options)
             path = (*tier.path, (option, tier.choice.span(option)[0]))
-            yield from self._visit(path, tier.slots, tier.total, bits, complete)
+            yield from self._visit(path, tier.slots, tier.total, tier.bits, complete)
         if self._heap and not self._partial:
             raise LimitError(
                 f"the search cannot finish within {self._limit:,} steps and {self._room:,} open "
@@ -99,7 +97,7 @@ class Search:
     def masses(self) -> dict[str, Fraction]:
         """Each kind of mass, summed from its own messages."""
         waiting = self._mass["unexplored"].copy()
-        for _, _, tier in self._heap:
+        for *_, tier in self._heap:
             waiting[tier.total] += tier.slots * tier.remaining
         return {kind: _sum(n) for kind, n in {**self._mass, "unexplored": waiting}.items()}
 
@@ -121,13 +119,13 @@ class Search:
                 return choice.find(0)[0]
             for option, _ in ahead:
                 return option
-            raise _Undecided(choice)
+            raise Undecided
 
         try:
             try:
-                value = build(self._code, choose, VALUE_LIMIT + 8 * self._code._size, blocks=False)
-            except _Undecided as undecided:
-                self._branch(path, undecided.args[0], slots, total)
+                value = build(self._code, choose, VALUE_LIMIT + 8 * self._code._size)
+            except Undecided as undecided:
+                self._branch(path, undecided.choice, undecided.rest, slots, total)
                 return
         except LimitError:
             if complete or not path:
@@ -144,7 +142,7 @@ class Search:
                 self.example = self.example if self._mass["wasted"] else value
                 self._mass["wasted"][total] += slots
 
-    def _branch(self, path: Path, choice: Any, above: int, total: int) -> None:
+    def _branch(self, path: Path, choice: Any, rest: float, above: int, total: int) -> None:
         total, work = int(total * choice.total), choice.total.bit_length() // 2
         for each, many, options in choice.tiers():
             self._spent += 1 + total.bit_length() // 64  # an exact mass takes memory by the word
@@ -153,12 +151,13 @@ class Search:
             bits = math.log2(total) - math.log2(slots)
             if options is None:
                 self._mass["unassigned"][total] += slots * many
-            elif bits > self._max_bits + 1e-9:
-                self._skip(slots * many, total, bits)
+            elif bits + rest > self._max_bits + 1e-9:
+                self._skip(slots * many, total, bits + rest)
             else:
-                tier = _Tier(path, choice, iter(options), many, slots, total, work)
+                tier = _Tier(path, choice, iter(options), many, slots, total, bits, work)
                 self._pending += many * (work + len(path) + 2)
-                heapq.heappush(self._heap, (bits, next(self._order), tier))
+                # Among equals the nearest to its end goes first, so that values come at once.
+                heapq.heappush(self._heap, (round(bits + rest, 11), rest, next(self._order), tier))
 
     def _skip(self, slots: int, total: int, bits: float) -> None:
         self._mass["unexplored"][total] += slots

@@ -24,6 +24,8 @@ Frame: TypeAlias = "tuple[Any, Any, Any, Any, Frame | None]"
 ENCODING_LIMIT = 2_000_000
 #: Frames take memory, so a limit allows an eighth as many nested languages, and at least these.
 _LEAST_DEPTH = 250_000
+#: How much of that eighth is only for languages that make choices on the way down.
+_EARNED_DEPTH = 1_000_000
 
 
 def take_apart(
@@ -107,18 +109,40 @@ def take_apart(
     return rounded
 
 
-def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: bool) -> T:
-    """Run the language, with `choose` giving the value of each choice (and block, if `blocks`)."""
-    room = max(limit // 8, _LEAST_DEPTH)
+class Undecided(Exception):
+    """Raised by the `choose` of `build` to stop at a choice. `build` says where that is."""
+
+    choice: Any
+    #: The least bits that must follow the choice.
+    rest: float
+
+
+def build(
+    code: "Code[T]", choose: Callable[[Any], Any], limit: int, shortcut: str | None = None
+) -> T:
+    """Run the language, with `choose` giving the value of each choice.
+
+    It also gives the whole value of a code whose attribute `shortcut` is true.
+    """
+    # Room for nesting comes in parts, each earned by a choice, so that a recursion that makes
+    # none is stopped before it fills the memory.
+    room = max(limit // 8 - _EARNED_DEPTH, _LEAST_DEPTH)
+    reserve, chose = limit // 8 - room, False
     frame: Frame | None = None
     part: Any = None
     reply: Any
     while True:
+        if room < 0 and chose:
+            room, reserve, chose = min(reserve, _LEAST_DEPTH) - 1, reserve - _LEAST_DEPTH, False
         if (size := code._size) > limit or room < 0:
             raise _never_ends(frame)
-        if code._is_choice or (blocks and code._is_block):
-            limit -= size or 1
-            reply = choose(code)
+        if code._is_choice or (shortcut and getattr(code, shortcut, False)):
+            limit, chose = limit - (size or 1), True
+            try:
+                reply = choose(code)
+            except Undecided as undecided:
+                undecided.choice, undecided.rest = code, _bits_after(frame, part)
+                raise
         else:
             limit -= 1
             room -= 1
@@ -142,6 +166,14 @@ def build(code: "Code[T]", choose: Callable[[Any], Any], limit: int, *, blocks: 
             code._is_choice  # noqa: B018
         except (AttributeError, TypeError, ValueError):
             raise _bad_step(step, frame) from None
+
+
+def _bits_after(frame: "Frame | None", part: Any) -> float:
+    bits = 0.0
+    while frame is not None:
+        bits += frame[2]._after(part)
+        part, frame = frame[3:]
+    return bits
 
 
 def itself(x: T) -> T:

@@ -3,9 +3,12 @@ import pickle
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from mdlkit import (
+    DecodeError,
     LimitError,
     elias_omega,
     flag,
@@ -13,10 +16,12 @@ from mdlkit import (
     language,
     list_of,
     one_of,
+    real,
     record,
     repeat,
     union,
 )
+from mdlkit.codes import prior
 from mdlkit.testing import check_code
 
 
@@ -67,6 +72,7 @@ CASES = [
 def test_lengths_types_and_laws(code, value, bits):
     assert code.codelength(value) == pytest.approx(bits)
     assert pickle.loads(pickle.dumps(code)).decode(code.encode(value)) == value
+    assert pickle.loads(pickle.dumps(code)) == code
     check_code(code, max_examples=15)
 
 
@@ -162,3 +168,71 @@ def test_mistakes_are_refused_when_the_code_is_built(build, message):
 def test_a_few_bits_that_claim_an_enormous_list():
     with pytest.raises(LimitError):
         list_of(one_of("a")).decode(from_zero(elias_omega()).encode(10**15))
+
+
+def test_a_string_is_a_list_only_if_it_is_nothing_else():
+    def expression():
+        return union(list_of(expression), one_of(["x", "sin"]))
+
+    code = expression()
+    assert code.decode(code.encode(["sin", ["x"], "x"])) == ["sin", ["x"], "x"]
+    with pytest.raises(ValueError, match="'y' is not one of"):
+        code.codelength(["sin", "y"])
+    assert union(flag(), list_of(one_of("ab"))).codelength("a") == 1 + 3 + 1
+
+
+def test_fields_that_the_class_refuses_spell_no_value():
+    @dataclass
+    class Interval:
+        low: int
+        high: int
+
+        def __post_init__(self):
+            if self.low > self.high:
+                raise ValueError("the ends are swapped")
+
+    code = record(Interval, low=one_of(range(2)), high=one_of(range(2)))
+    assert list(code.enumerate()) == [Interval(0, 0), Interval(0, 1), Interval(1, 1)]
+    assert code.kraft().unassigned == 1 / 4
+    with pytest.raises(DecodeError, match="swapped"):
+        code.decode("10")
+
+
+def test_arrays_frames_and_sets_of_reals():
+    @dataclass
+    class Layer:
+        weights: np.ndarray
+
+    code = record(Layer, weights=list_of(repeat(real(0.5), 2)))
+    for weights in (np.eye(2), pd.DataFrame([[1.1, 0], [0, 0.9]], columns=["a", "b"])):
+        assert code.decode(code.encode(Layer(weights))).weights.tolist() == [[1, 0], [0, 1]]
+    reals = list_of(real(0.1))
+    assert reals.decode(reals.encode({0.11, 0.52})) == [0.1, 0.5]
+
+
+def test_a_tuple_among_the_options_may_be_given_as_a_list():
+    code = one_of([(0, 1), (1, 0)])
+    assert code.encode([1, 0]) == code.encode(np.array([1, 0])) == code.encode((1, 0))
+
+
+def test_a_series_of_weights_goes_by_its_index_unless_the_options_are_a_column_too():
+    counts = pd.Series(list("bbba")).value_counts()
+    assert one_of("ab", counts).codelength("a") == 2
+    table = pd.DataFrame({"option": [1, 0], "weight": [1, 3]})
+    assert one_of(table["option"], table["weight"]).codelength(1) == 2
+    assert one_of("ab", table["weight"]).codelength("a") == 2
+
+
+def test_many_integers_inside_a_record_can_be_sampled():
+    code = record(dict, a=repeat(elias_omega(), 500), b=repeat(real(0.1), 200))
+    x = code.sample(0)
+    assert 200 < np.count_nonzero(x["a"] == 1) < 320
+    assert 70 < np.count_nonzero(x["b"] == 0) < 140
+
+
+def test_a_language_that_tends_to_grow_for_ever_can_be_sampled(monkeypatch):
+    def tree():
+        return union(one_of("p"), record(All, operands=repeat(tree, 2)), weights=[1, 29])
+
+    monkeypatch.setattr(prior, "VALUE_LIMIT", 30_000)
+    assert "p" in [prior.sample(tree(), seed, None, 100) for seed in range(5)]

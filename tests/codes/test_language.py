@@ -23,6 +23,7 @@ from mdlkit import (
     reject,
     repeat,
 )
+from mdlkit.codes import walk
 from mdlkit.testing import check_code
 
 
@@ -265,3 +266,14 @@ def test_a_language_that_never_ends(code):
 def test_the_default_limit_stops_a_language_that_never_ends():
     with pytest.raises(LimitError, match=r"at endless\.again.*never ends"):
         endless().codelength(0)
+
+
+def test_nesting_is_earned_by_choices(monkeypatch):
+    @language
+    def chain():
+        return 1 + (yield chain(), lambda n: n - 1) if (yield flag(), bool) else 0
+
+    monkeypatch.setattr(walk, "_LEAST_DEPTH", 100)
+    assert chain().decode("1" * 1000 + "0", limit=10**6) == 1000
+    with pytest.raises(LimitError, match=r"\(\d\d more\).*never ends"):
+        endless().decode("", limit=10**6)

@@ -2,19 +2,24 @@
 
 import math
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 
 from mdlkit import (
+    DecodeError,
     LimitError,
     elias_gamma,
     flag,
+    huffman,
     itself,
     language,
     list_of,
     one_of,
+    real,
+    record,
     reject,
+    repeat,
     subset,
     union,
 )
@@ -58,6 +63,30 @@ def test_the_unexplored_mass_of_an_infinite_code(digits):
 def test_enumeration_is_lazy():
     assert list(islice(list_of(one_of("ab")).enumerate(), 3)) == [[], ["a"], ["b"]]
     assert len(set(islice(subset(200, 100).enumerate(), 5))) == 5
+
+
+def test_a_long_record_gives_its_first_values_at_once():
+    code = record(dict, marks=repeat(flag(), 60), sizes=repeat(elias_gamma(), 40))
+    assert [code.codelength(x) for x in islice(code.enumerate(limit=10**5), 5)] == [100] * 5
+
+
+def nested():
+    pair = record(dict, a=nested, b=repeat(huffman({"x": 2, "y": 1, "z": 1}), 2), c=nested)
+    return union(one_of("pq", [1, 2]), pair, list_of(real(0.5)), flag(), weights=[3, 4, 1, 0])
+
+
+def test_looking_ahead_loses_no_value():
+    code, lengths = nested(), {}
+    for bits in product("01", repeat=13):
+        try:
+            x, _ = code.read("".join(bits))
+        except DecodeError:
+            continue
+        lengths[repr(x)] = code.codelength(x)
+    found = list(code.enumerate(11))
+    expected = {x: bits for x, bits in lengths.items() if bits <= 11}
+    assert sorted(map(repr, found)) == sorted(expected)
+    assert list(map(code.codelength, found)) == pytest.approx(sorted(expected.values()))
 
 
 def test_a_survey_that_stops_early_still_sums_to_one():
