@@ -106,6 +106,8 @@ def large_change(case, rows=100_000, width=30):
             return *views, digits[:, 5:9].sum(axis=1) > 8
         case "random-labels":
             return numbers, random.normal(size=(rows, width)), bits[:, 0]
+        case "300-classes":
+            return numbers, random.normal(size=(rows, width)), random.integers(300, size=rows)
 
 
 def one(case, hypotheses, limit):
@@ -117,9 +119,10 @@ def one(case, hypotheses, limit):
 
 def scale(*cases):
     """100,000 rows by 30 columns, each in a process of its own for the peak memory."""
+    every = "parity-feature", "counts", "rotation", "text", "random-labels", "300-classes"
 
     def rows():
-        for case in cases or ["parity-feature", "counts", "rotation", "text", "random-labels"]:
+        for case in cases or every:
             for hypotheses, limit in [("tree", "10"), ("tree", "1"), ("dnf", "10")]:
                 command = [sys.executable, __file__, "one", case, hypotheses, limit]
                 _, memory, output = run_process(command)

@@ -27,6 +27,7 @@ from mdlkit import (
     tasks,
 )
 from mdlkit.languages import Threshold
+from mdlkit.measures.search.proof import Prover
 
 AMPLE = 600
 BITS = np.array(list(itertools.product((0, 1), repeat=5)))
@@ -180,6 +181,16 @@ def test_a_full_memo_leaves_true_bounds(monkeypatch):
     result = randomness(task.representations["locs"], task.y, minimize="size", time_limit=AMPLE)
     assert not result.optimal
     assert result.lower_bound < 889 <= result.size
+
+
+def test_many_small_searches_do_not_fill_the_memo():
+    # Each of these sets is settled at its root. The first memo has 8,192 slots.
+    n, one = 10_000, np.ones(1, np.int64)
+    cells, allowed = np.arange(n, dtype=np.int32)[None], 1 << np.arange(n)[:, None] % 2
+    prover = Prover(cells, np.array([True]), one - 1, one, allowed)
+    for i in range(n - 1):
+        assert prover.solve(np.array([i, i + 1]), 2, np.inf) == 1
+        assert prover._filled <= len(prover._memo) // 2 + 1
 
 
 def test_too_many_primes_leave_true_bounds(monkeypatch):

@@ -20,7 +20,7 @@ from ...learners.set_cover import set_cover
 from .base import Fit, Goal
 from .examples import Examples
 from .greedy import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP
-from .primes import Condition, Conditions, Implicants, TooManyPrimes, as_indexes
+from .primes import Condition, Conditions, Implicants, TooManyPrimes, as_indexes, literal_sets
 from .trees import Trees, greedy_tree, tree_prices
 
 #: The most terms that the set cover chooses from, and the most (term, input) pairs.
@@ -77,10 +77,11 @@ class _Search:
         self._wanted = ~examples.allows(self._default)
         self._labels = np.where(self._wanted, examples.majority, self._default)
         self._implicants, self._hurried = {}, False
+        holders = literal_sets(examples)
         for label in range(examples.labels.n_classes):
             allowed = examples.allows(label)
             if (wanted := allowed & self._wanted).any():
-                self._implicants[label] = Implicants(examples, wanted, ~allowed)
+                self._implicants[label] = Implicants(examples, holders, wanted, ~allowed)
         options = np.where(examples.ordered, 2 * (examples.arities - 1), examples.arities)
         self._literal_bits = (1 + np.log2(len(options) * options)).tolist()
 

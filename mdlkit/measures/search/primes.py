@@ -4,7 +4,7 @@ A set of inputs is an integer, with a bit for each.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 from operator import and_
@@ -36,13 +36,34 @@ def as_indexes(members: int) -> Array:
     return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
 
 
-class Implicants:
-    """The terms that hold some `wanted` inputs, and none of the `forbidden`."""
+def literal_sets(examples: Examples) -> Callable[[Condition], int]:
+    """A function that gives the inputs that a literal holds, and remembers the latest."""
+    return lru_cache(maxsize=1024)(lambda literal: as_set(_holds(examples, literal)))
 
-    def __init__(self, examples: Examples, wanted: Array, forbidden: Array) -> None:
+
+def _holds(examples: Examples, literal: Condition) -> Array:
+    j, relation, value = literal
+    cells = examples.cells[j]
+    holds: Array = cells == value if relation == "==" else (cells <= value) ^ (relation == ">")
+    return holds
+
+
+class Implicants:
+    """The terms that hold some `wanted` inputs, and none of the `forbidden`.
+
+    `holders` is from `literal_sets`. All classes share it, as its memory would add up.
+    """
+
+    def __init__(
+        self,
+        examples: Examples,
+        holders: Callable[[Condition], int],
+        wanted: Array,
+        forbidden: Array,
+    ) -> None:
         self._examples, self._wanted, self._forbidden = examples, wanted, forbidden
         self._avoid, self._everything = as_set(forbidden), (1 << examples.n_inputs) - 1
-        self._holders = lru_cache(maxsize=1024)(lambda literal: as_set(self._holds(literal)))
+        self._holders = holders
 
     def widen(self, term: Conditions) -> tuple[Conditions, int]:
         """A prime implicant made of some of a term's literals, and the inputs that it holds."""
@@ -63,7 +84,7 @@ class Implicants:
         to shut out some input. No term is reached twice, and inputs that never occur cost nothing.
         """
         literals = self._literals()
-        holds = np.array([self._holds(literal) for literal in literals])
+        holds = np.array([_holds(self._examples, literal) for literal in literals])
         sets, wanted = [as_set(row) for row in holds], as_set(self._wanted)
         shutting = lru_cache(maxsize=None)(lambda i: as_set(~holds[:, i]))
         waiting: list[tuple[Conditions, int, int, list[int]]]
@@ -124,9 +145,3 @@ class Implicants:
             if len(literals) * examples.n_inputs > MAX_LITERAL_CELLS:
                 raise TooManyPrimes
         return literals
-
-    def _holds(self, literal: Condition) -> Array:
-        j, relation, value = literal
-        cells = self._examples.cells[j]
-        holds: Array = cells == value if relation == "==" else (cells <= value) ^ (relation == ">")
-        return holds

@@ -16,7 +16,7 @@ from ..._support.jit import kernel
 MAX_SLOTS = 1 << 23
 _CELLS_BETWEEN_CLOCKS = 1_000_000
 _NEVER = 1 << 62
-_DONE, _PAUSED, _CROWDED, _TOO_DEEP = range(4)
+_DONE, _PAUSED, _TOO_DEEP = range(3)
 
 # A set of inputs: its key, a lower bound on its cost, and the test that attains it or else _OPEN.
 # Outside the memo, it also has a place in the arena.
@@ -70,16 +70,19 @@ class Prover:
         self._frames[0] = (*root, 0, 0, 0, 0, 0, _OPEN, 0)
         depth, space = 0, (self._arena, self._parts, self._frames)
         while time.monotonic() < deadline:
+            if 2 * self._filled > len(self._memo):  # Earlier calls may have crowded it, too.
+                if len(self._memo) >= MAX_SLOTS:
+                    self._forget()
+                    break
+                self._memo = _rehash(self._memo, np.zeros((4 * len(self._memo), 4), np.int64))
             status, depth, self._filled = _search(
                 *self._data, *space, self._memo, self._floor, depth, self._filled
             )
             if status == _DONE:
                 return int(self._frames[0, _BOUND])
-            if status == _TOO_DEEP or (status == _CROWDED and len(self._memo) >= MAX_SLOTS):
+            if status == _TOO_DEEP:
                 self._forget()
                 break
-            if status == _CROWDED:
-                self._memo = _rehash(self._memo, np.zeros((4 * len(self._memo), 4), np.int64))
         return None
 
     def best_test(self, inputs: Array) -> tuple[int, int]:
@@ -141,7 +144,7 @@ def _search(
             parent[_BOUND] = max(parent[_BOUND], frame[_BOUND])  # no subset costs more
             parent[_PART] += 1
             if 2 * filled > len(memo):
-                return _CROWDED, depth, filled
+                return _PAUSED, depth, filled
         elif exhausted:
             # List the parts into which the next column divides the set.
             j, top = columns[frame[_NEXT]], frame[_TOP]

@@ -166,18 +166,17 @@ class _Search:
 
     def tree(self) -> tuple[Any, Array]:
         """The best tree, and the class that it gives to each input."""
-        nodes = self._grown.nodes[: 1 if 0 in self._better else None].tolist()
+        nodes = self._grown.nodes[: 1 if 0 in self._better else None]
+        fields = nodes[::-1, [PARENT, BRANCH, COLUMN, CUT, LABEL]].T.tolist()
         branches: dict[int, dict[int, Any]] = {}
         predictions = self._examples.majority.copy()
-        for i in reversed(range(len(nodes))):
-            node, children = nodes[i], branches.pop(i, {})
+        for i, parent, branch, j, cut, label in zip(range(len(nodes))[::-1], *fields, strict=True):
+            children = branches.pop(i, {})
             if i in self._better:
                 tree, inputs, predictions[inputs] = self._better[i]
-            elif node[COLUMN] < 0:
-                tree = node[LABEL]
             else:
-                tree = self._split(node[COLUMN], node[CUT], children, node[LABEL])
-            branches.setdefault(node[PARENT], {})[node[BRANCH]] = tree
+                tree = label if j < 0 else self._split(j, cut, children, label)
+            branches.setdefault(parent, {})[branch] = tree
         return tree, predictions
 
     def _solve(self, inputs: Array, limit: int, deadline: float) -> int | None:
@@ -245,8 +244,8 @@ def _tested(tree: Any, examples: Examples) -> Array:
 
 def splits(tree: Any) -> Iterator[Split | Threshold]:
     """The inner nodes of a tree, each before its children."""
-    waiting = [tree]
+    waiting, inner = [tree], (Split, Threshold)
     while waiting:
-        if isinstance(node := waiting.pop(), Split | Threshold):
+        if isinstance(node := waiting.pop(), inner):
             yield node
             waiting += node.children if isinstance(node, Split) else (node.low, node.high)
