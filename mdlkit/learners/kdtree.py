@@ -350,5 +350,9 @@ def greedy_balls(
             heapq.heappush(heap, 2 * entry + 1 - gain * entries)
         else:
             for i in range(tree.start[entry], tree.start[entry] + tree.size[entry]):
-                heapq.heappush(heap, nodes + tree.rows[i] - gain * entries)
+                # Counting now, while this part of the tree is in the cache, is quicker than later.
+                row = tree.rows[i]
+                gain = _visit(uncovered, points, points, row, reaches[row], _integer(_COUNT), found)
+                if gain:
+                    heapq.heappush(heap, nodes + row - gain * entries)
     return chosen[:count], gains[:count]

@@ -193,6 +193,11 @@ def test_many_small_searches_do_not_fill_the_memo():
         assert prover._filled <= len(prover._memo) // 2 + 1
 
 
+def test_formulas_refuse_a_class_for_each_of_many_rows():
+    with pytest.raises(ValueError, match="15,000 classes on 15,000 inputs"):
+        randomness(np.c_[:15_000], np.arange(15_000), "dnf")
+
+
 def test_too_many_primes_leave_true_bounds(monkeypatch):
     monkeypatch.setattr("mdlkit.measures.search.formulas.MAX_TERMS", 3)
     result = randomness(BITS, MAJORITY, "dnf", minimize="size", time_limit=AMPLE)

@@ -26,6 +26,8 @@ from .trees import Trees, greedy_tree, tree_prices
 #: The most terms that the set cover chooses from, and the most (term, input) pairs.
 MAX_TERMS = 100_000
 MAX_INCIDENCE = 10_000_000
+#: The most classes times inputs. Each class keeps a few bytes for every input.
+MAX_CLASS_CELLS = 200_000_000
 _GREEDY_TREES = 16
 #: However late it is, terms are widened until they times the inputs come to this.
 _UNHURRIED_PAIRS = 20_000_000
@@ -61,6 +63,11 @@ class NormalForms(Trees):
     unit = ("term", "terms")
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
+        if (k := examples.labels.n_classes) * examples.n_inputs > MAX_CLASS_CELLS:
+            raise ValueError(
+                f"y has {k:,} classes on {examples.n_inputs:,} inputs, and formulas support a "
+                f'product of at most {MAX_CLASS_CELLS:,}; use hypotheses="tree"'
+            )
         search = _Search(examples, goal)
         # The rest of the time is for improving the cover or, if it is huge, for writing it out.
         cover = search.from_tree(0, goal.until(1 if goal.greedy else 0.6))
