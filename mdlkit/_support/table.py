@@ -175,18 +175,20 @@ def _as_array(X: Any, name: str) -> Array:
 
 def _moderate(values: Array) -> bool:
     """Whether no cell is infinite, or an integer that a float may have rounded."""
-    highest, lowest = np.fmax.reduce(values, axis=None), np.fmin.reduce(values, axis=None)
-    return not (highest >= 2.0**53 or lowest <= -(2.0**53))
+    most, least = (np.fmax, np.fmin) if values.dtype.kind == "f" else (np.maximum, np.minimum)
+    highest, lowest = most.reduce(values, axis=None), least.reduce(values, axis=None)
+    return not (float(highest) >= 2.0**53 or float(lowest) <= -(2.0**53))
 
 
 def _plain_numbers(X: Any) -> Array | None:
     """All the cells at once, if no column needs a closer look."""
-    if isinstance(X, np.ndarray):
-        values = np.asarray(X, float, order="C") if X.dtype.kind in "biuf" else None
-    else:
-        numeric = all(dtype.kind in "iuf" for dtype in X.dtypes.tolist())
-        values = X.to_numpy(float, na_value=np.nan) if numeric else None
-    return values if values is not None and _moderate(values) else None
+    if isinstance(X, pd.DataFrame):
+        dtypes = set(X.dtypes.tolist())
+        if not all(dtype.kind in "iuf" for dtype in dtypes):
+            return None
+        alike = len(dtypes) == 1 and isinstance(dtypes.pop(), np.dtype)
+        X = X.to_numpy() if alike else X.to_numpy(float, na_value=np.nan)
+    return np.asarray(X, float, order="C") if X.dtype.kind in "biuf" and _moderate(X) else None
 
 
 def _read_columns(X: Any, names: tuple[str, ...], name: str, like: Table | None) -> Table:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.checks import Array
-from .._support.jit import kernel
+from .._support.jit import inlined, kernel
 
 #: The fields of a node: a row of the flat tree. A node's children are adjacent, in the order of
 #: their codes, and come after it. Only branches that training rows took have a node.
@@ -66,42 +66,55 @@ def grow(work: Workspace, nodes: Array) -> int:
     while top:
         top -= 1
         node = waiting[top]
-        if not set_majority(work, nodes, node):
-            count = split(work, nodes, node, count)
+        if set_majority(work, nodes, node):
+            continue
+        # Choosing inside `split` would keep numba from pruning its counts of references.
+        column = best_column(work, nodes, node)
+        if column != LEAF:
+            count = split(work, nodes, node, column, count)
             for child in range(nodes[node, FIRST], nodes[node, LAST]):
                 waiting[top] = child
                 top += 1
     return int(count)
 
 
-@kernel
+@inlined
 def set_majority(work: Workspace, nodes: Array, node: int) -> bool:
     """Give a node its commonest label, the first on a tie; return whether it is the only one."""
     rows, labels = work.rows, work.labels
-    start, stop = nodes[node, START], nodes[node, STOP]
+    start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0
     nodes[node, LABEL] = labels[rows[start]]
     if labels[rows[start]] == labels[rows[stop - 1]]:
         return True
-    run = longest = 1
-    for i in range(start + 1, stop):
-        run = run + 1 if labels[rows[i]] == labels[rows[i - 1]] else 1
-        if run > longest:
-            longest, nodes[node, LABEL] = run, labels[rows[i]]
+    longest = 0
+    while stop - start > longest:
+        end = _class_end(rows, labels, start, stop)
+        if end - start > longest:
+            longest, nodes[node, LABEL] = end - start, labels[rows[start]]
+        start = end
     return False
 
 
-@kernel
-def split(work: Workspace, nodes: Array, node: int, count: int) -> int:
-    """Split a node on its best column, if any varies; return the new number of nodes."""
+@inlined
+def _class_end(rows: Array, labels: Array, start: int, stop: int) -> int:
+    """Where the rows with the label of ``rows[start]`` end, by bisection."""
+    label, size = labels[_index(rows[_index(start)])], stop - start
+    while size > 1:
+        half = size >> 1
+        start += half * (labels[_index(rows[_index(start + half)])] == label)
+        size -= half
+    return start + 1
+
+
+@inlined
+def split(work: Workspace, nodes: Array, node: int, column: int, count: int) -> int:
+    """Give a node a child for each value of a column; return the new number of nodes."""
     codes, rows, spare, place = work.codes, work.rows, work.spare, work.in_node
     start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0  # as 64-bit integers
-    column = _best_column(work, start, stop)
-    if column == LEAF:
-        return count
     nodes[node, COLUMN], nodes[node, FIRST] = column, count
-    for i in range(start, stop):
+    for i in range(_index(start), _index(stop)):
         spare[i] = rows[i]
-        place[codes[rows[i], column]] += 1
+        place[_index(codes[_index(rows[i]), _index(column)])] += 1
     end = start
     for code in range(work.offsets[column + 1] - work.offsets[column]):
         size = place[code]
@@ -113,44 +126,45 @@ def split(work: Workspace, nodes: Array, node: int, count: int) -> int:
             end += size
             count += 1
     nodes[node, LAST] = count
-    for i in range(start, stop):
-        code = codes[spare[i], column]
-        rows[place[code]] = spare[i]
-        place[code] += 1
+    for i in range(_index(start), _index(stop)):
+        slot = _index(codes[_index(spare[i]), _index(column)])
+        rows[_index(place[slot])] = spare[i]
+        place[slot] += 1
     for child in range(nodes[node, FIRST], count):
         place[nodes[child, CODE]] = 0
     return count
 
 
-@kernel
-def _best_column(work: Workspace, start: int, stop: int) -> int:
-    """The first column, of those that vary, that leaves the least entropy.
+@inlined
+def best_column(work: Workspace, nodes: Array, node: int) -> int:
+    """The first column, of those that vary, that leaves the least entropy; else LEAF.
 
     Rows times entropy is the sum of n log n over branches, less that over branches by class.
     Classes are counted one at a time, so that an id column needs one counter for each value.
     """
     codes, labels, rows, offsets = work.codes, work.labels, work.rows, work.offsets
     in_class, in_node, entropy, n_log_n = work.in_class, work.in_node, work.entropy, work.n_log_n
+    start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0
     width, first = codes.shape[1], start
     for j in range(width):
         entropy[j] = 0.0
-    for i in range(start, stop):
-        row = _index(rows[i])
-        for j in range(width):
-            in_class[_index(offsets[j] + codes[row, j])] += 1
-        if i + 1 < stop and labels[_index(rows[i + 1])] == labels[row]:
-            continue
+    while first < stop:
+        end = _class_end(rows, labels, first, stop)
+        for i in range(first, end):
+            row = _index(rows[i])
+            for j in range(width):
+                in_class[_index(offsets[j] + codes[row, j])] += 1
         # Collect the class's counters: by a scan, or through its rows if that is shorter.
-        scan = len(in_class) <= 4 * width * (i + 1 - first)
+        scan = len(in_class) <= 4 * width * (end - first)
         for j in range(width):
             total = 0.0
-            for s in range(offsets[j], offsets[j + 1]) if scan else range(first, i + 1):
+            for s in range(offsets[j], offsets[j + 1]) if scan else range(first, end):
                 slot = _index(s if scan else offsets[j] + codes[rows[s], j])
                 total += n_log_n[_index(in_class[slot])]
                 in_node[slot] += in_class[slot]
                 in_class[slot] = 0
             entropy[j] -= total
-        first = i + 1
+        first = end
 
     best, least = LEAF, math.inf
     scan = len(in_node) <= 4 * width * (stop - start)

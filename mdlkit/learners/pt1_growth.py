@@ -8,7 +8,18 @@ import numpy as np
 
 from .._support.checks import Array
 from .._support.jit import kernel
-from .growth import COLUMN, FIRST, LAST, START, STOP, Workspace, set_majority, split
+from .growth import (
+    COLUMN,
+    FIRST,
+    LAST,
+    LEAF,
+    START,
+    STOP,
+    Workspace,
+    best_column,
+    set_majority,
+    split,
+)
 
 #: A unit that still errs after this many passes over its rows is judged inseparable.
 MAX_PASSES = 1000
@@ -66,7 +77,9 @@ def grow(
                 if made == len(units):
                     units = _doubled(units)
                 continue
-        count = split(work, nodes, node, count)
+        column = best_column(work, nodes, node)
+        if column != LEAF:
+            count = split(work, nodes, node, column, count)
         _hand_down(work.rows, nodes, extras, node, order, scratch, homes)
     return count, units[:made]
 
