@@ -66,7 +66,8 @@ class Table:
         if np.isnan(value):
             return "missing"
         if column in self.times:
-            seconds = round(value) if digits < 10 else round(value, 6)
+            # The edge of a bin needs no fraction of a second, unless the times are short.
+            seconds = round(value, 0 if digits < 10 and abs(value) > 1000 else 6)
             return str(self.times[column](seconds, unit="s")).removesuffix(" 00:00:00")
         if self.levels[column] is None:
             return f"{value:.{digits}g}"

@@ -73,8 +73,12 @@ class _Track:
         try:
             found, losses = price_sample(contest.candidates[name], sample, contest.target)
         except LearnerError as error:
-            too_few = isinstance(error.__cause__, ValueError) and len(sample) < rules.sizes[-1]
-            if too_few and (not self.points or np.ptp(contest.target.codes[sample]) == 0):
+            # A learner may refuse the first samples, and any that misses all classes but one.
+            if self.points:
+                excused = np.ptp(contest.target.codes[sample]) == 0
+            else:
+                excused = len(sample) < rules.sizes[-1]
+            if excused and isinstance(error.__cause__, ValueError):
                 return
             raise
         self.points.append((len(sample), found.bits, found.model_bits, found.errors))

@@ -10,6 +10,7 @@ import numpy as np
 from .._support.checks import Array, Seed, between, generator
 from .._support.parallel import Workers
 from .._support.plot import literal
+from .._support.report import counted
 from ..measures.blocks import Schedule, assemble
 from ..measures.candidate import small_samples
 from ..measures.message import format_loss
@@ -166,16 +167,15 @@ class PrequentialRanking(Ranking):
         return f"a paired test on the {units}"
 
     def _evidence(self, winner: Any, second: Any) -> str:
-        return (
-            f"It takes {self.bits[second] - self.bits[winner]:,.0f} bits fewer than {second}, and "
-            f"{self._test} agrees ({self._p_value(winner, second)})."
-        )
+        lead = counted(round(self.bits[second] - self.bits[winner]), "bit")
+        p = self._p_value(winner, second)
+        return f"It takes {lead} fewer than {second}, and {self._test} agrees ({p})."
 
     def _doubt(self, leader: Any, rival: Any) -> str:
         lead = self.bits[rival] - self.bits[leader]
         if lead < 0.5:
             return f"{leader} and {rival} take the same number of bits."
-        text = f"{leader} takes {lead:,.0f} bits fewer than {rival}"
+        text = f"{leader} takes {counted(round(lead), 'bit')} fewer than {rival}"
         losses = self._columns()["loss"]
         if losses[rival] < losses[leader]:
             return f"{text}, but {rival} does better on the last and largest block."

@@ -290,3 +290,11 @@ def test_labels_that_errors_measure_poorly_get_advice():
     assert "probabilities" in str(rank_representations(views, rare, rng=0))
     assert not rank_representations(views, rare, code="probabilities", rng=0).advice
     assert not rank_representations(views, x[0] > 0, rng=0).advice
+
+
+def test_acr_passes_over_a_last_sample_that_misses_a_rare_class():
+    x, y = np.random.default_rng(0).integers(2, size=(2, 60, 3)), np.arange(60) == 5
+    sizes = {"start": 44, "stop": 60, "step": 2, "max_runs": 10}
+    ranking = acr({"a": x[0], "b": x[1]}, y, LogisticRegression(), **sizes, rng=0)
+    assert ranking.best is None
+    assert any(run["a"].sizes[-1] < 60 for run in ranking.runs)

@@ -62,6 +62,8 @@ def test_dates_of_every_type_print_as_dates(dtype):
 def test_binned_times_print_as_times():
     days, late = pd.to_timedelta(range(41), "D"), np.arange(41) >= 20
     assert str(ID3().fit(pd.DataFrame({"age": days}), late)).startswith("age < 20 days: False")
+    brief = pd.DataFrame({"lag": pd.to_timedelta(range(41), "ms")})
+    assert "00:00:00.020000: False" in str(ID3().fit(brief, late))
     X = pd.DataFrame({"day": pd.Timestamp("2024-01-01") + days})
     assert str(ID3().fit(X, late)).startswith("day < 2024-01-21: False")
 
