@@ -89,7 +89,7 @@ def untimed():
         for module in (mdlkit, mdlkit.languages, mdlkit.tasks)
         for name in module.__all__
         if inspect.isfunction(value := getattr(module, name)) or hasattr(value, "fit")
-        if f".{name}" not in source
+        if f".{name}" not in source and name not in ("itself", "register_model")  # they do no work
     ]
 
 

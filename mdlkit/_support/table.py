@@ -243,7 +243,10 @@ def _numbers(column: Any, where: str) -> tuple[Array, type | None]:
     elif content not in (*_NUMBERS, "boolean", "empty"):
         for cell in (cell for cell in column.dropna() if not isinstance(cell, Real)):
             raise ValueError(f"{where} held numbers in training, but now holds {show(cell)}")
-    numbers: Array = column.to_numpy(float, na_value=np.nan)
+    try:
+        numbers: Array = column.to_numpy(float, na_value=np.nan)
+    except OverflowError:
+        raise ValueError(f"{where} holds an integer too large for a float; make it text") from None
     if (infinite := np.isinf(numbers)).any():
         raise ValueError(f"{where} holds infinity, in row {infinite.argmax()}")
     return numbers, time

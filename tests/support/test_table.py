@@ -87,6 +87,7 @@ def test_the_users_array_stays_writable():
     ("X", "message"),
     [
         ([], "has no rows"),
+        ([[10**400], [1]], "too large for a float"),
         ([1, 2], "must have rows and columns"),
         ([[1], [1, 2]], "differ in length"),
         (pd.DataFrame({"a": [0, np.inf]}), "column 'a' of X holds infinity, in row 1"),
