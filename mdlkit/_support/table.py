@@ -225,7 +225,7 @@ def _is_numeric(column: Any) -> bool:
         column = column.dropna()  # if nothing is left, later rows may hold anything
     if (content := _content(column)) == "integer":
         # Identifiers too long for a float stay distinct as categories.
-        return _moderate(column.to_numpy(float, na_value=np.nan))
+        return not (column.abs() >= 2**53).any()
     return content in _NUMBERS or content in _TIMES
 
 
@@ -243,10 +243,7 @@ def _numbers(column: Any, where: str) -> tuple[Array, type | None]:
     elif content not in (*_NUMBERS, "boolean", "empty"):
         for cell in (cell for cell in column.dropna() if not isinstance(cell, Real)):
             raise ValueError(f"{where} held numbers in training, but now holds {show(cell)}")
-    try:
-        numbers: Array = column.to_numpy(float, na_value=np.nan)
-    except OverflowError:
-        raise ValueError(f"{where} holds an integer too large for a float; make it text") from None
+    numbers: Array = column.to_numpy(float, na_value=np.nan)
     if (infinite := np.isinf(numbers)).any():
         raise ValueError(f"{where} holds infinity, in row {infinite.argmax()}")
     return numbers, time

@@ -73,8 +73,9 @@ def test_masked_cells_are_missing():
     assert_array_equal(as_table(X).values, [[1, np.nan], [np.nan, 2]])
 
 
-def test_integers_too_long_for_a_float_stay_distinct():
-    assert len(as_table(np.array([[2**60], [2**60 + 1]])).distinct(0)) == 2
+@pytest.mark.parametrize("bits", [60, 2000])
+def test_integers_too_long_for_a_float_stay_distinct(bits):
+    assert len(as_table(np.array([[2**bits], [2**bits + 1]])).distinct(0)) == 2
 
 
 def test_the_users_array_stays_writable():
@@ -87,7 +88,6 @@ def test_the_users_array_stays_writable():
     ("X", "message"),
     [
         ([], "has no rows"),
-        ([[10**400], [1]], "too large for a float"),
         ([1, 2], "must have rows and columns"),
         ([[1], [1, 2]], "differ in length"),
         (pd.DataFrame({"a": [0, np.inf]}), "column 'a' of X holds infinity, in row 1"),
