@@ -12,7 +12,6 @@ import argparse
 import json
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -94,13 +93,6 @@ def table1(options):
     example = Path(__file__).parents[1] / "examples" / "complexity_study.py"
     seconds, _, table = run_process([sys.executable, example, "--seed", str(options.seed)])
     print(f"{table}\nThe whole script: {duration(seconds)}\n")
-    concepts = mdlkit.tasks.shape_concepts(400, rng=options.seed)
-    mdlkit.complexity_study(concepts[:3])
-    (one, alone), (two, shared) = (
-        timed(partial(mdlkit.complexity_study, concepts, rng=0, n_jobs=jobs)) for jobs in (1, 2)
-    )
-    row = 400, duration(one), duration(two), f"{one / two:.2f}x", alone.errors.equals(shared.errors)
-    print_table(["concepts", "one core", "two cores", "gain", "same errors"], [row])
 
 
 def gzip(options):

@@ -16,6 +16,8 @@ from .space import Space
 #: Every row is a centre until centres times rows reaches this; then evenly spaced rows are.
 MAX_DISTANCES = 1_000_000
 _LEAST_CENTERS = 32
+#: Rows predicted at once. Larger temporaries go back to the system, and fault in again.
+_BATCH = 512
 
 
 class AdaBoost(TableClassifier):
@@ -61,8 +63,8 @@ class AdaBoost(TableClassifier):
     def _predict(self, table: Table) -> Array:
         points = self._space.points(table)
         scores = np.zeros((len(points), len(self._ensembles)))
-        for first in range(0, len(points), 4096):
-            some = slice(first, first + 4096)
+        for first in range(0, len(points), _BATCH):
+            some = slice(first, first + _BATCH)
             for label, (tests, cuts, votes) in enumerate(self._ensembles):
                 inside = self._measure(tests, points[some]) <= cuts[:, None]
                 scores[some, label] = 2 * np.einsum("t,tr->r", votes, inside) - votes.sum()
