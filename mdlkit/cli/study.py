@@ -13,7 +13,7 @@ from .inputs import read_files, refuse_file_options
 from .learners import named_learners
 from .output import check_plot, publish
 
-CONCEPTS, MAX_CONCEPTS = 100, 20_000
+CONCEPTS = 100
 
 
 def run(arguments: Namespace) -> None:
@@ -41,8 +41,6 @@ def _files(arguments: Namespace) -> tuple[Account, Any]:
 def _generated(arguments: Namespace) -> tuple[Account, Any]:
     refuse_file_options(arguments, "generated concepts")
     count, preset = arguments.concepts or CONCEPTS, arguments.preset or "paper"
-    if count > MAX_CONCEPTS:
-        raise ValueError(f"--concepts: at most {MAX_CONCEPTS:,} are generated, not {count:,}")
     concepts = shape_concepts(count, preset, rng=arguments.seed)
     rows, test_rows = len(concepts[0].y), len(concepts[0].y_test)
     text = (

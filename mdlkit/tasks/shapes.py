@@ -8,6 +8,8 @@ import numpy as np
 from .._support.checks import Array, Seed, among, generator, show, whole
 
 SIDE = 100
+#: The most coordinates and labels in all, at 8 bytes each.
+MAX_CELLS = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,11 @@ def shape_concepts(
     test = min(settings.n_test, spare) if n_test is None else whole(n_test, "n_test", 1)
     if train + test > SIDE**2:
         raise ValueError(f"n_train + n_test is {train + test:,}, but the grid has 10,000 cells")
+    if count * (train + test) * (3 + irrelevant) > MAX_CELLS:
+        raise ValueError(
+            f"{show(count)} concepts of {train + test:,} points in {show(2 + irrelevant)} columns "
+            f"are too many: at most {MAX_CELLS:,} coordinates and labels are generated"
+        )
     if not (isinstance(noise, int | float | np.floating) and 0 <= noise <= 0.5):
         raise ValueError(f"noise must be a number from 0 to 0.5, not {show(noise)}")
 

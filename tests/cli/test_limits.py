@@ -23,7 +23,7 @@ CASES = {
     "rank rows.csv.gz": "the limit is 500,000,000",
     "complexity line.csv": "line 1 is longer than 10,000,000 characters",
     "rank line.csv --skip-rows 1-99999999999": "10 million rows",
-    "study --concepts 1000000000": "at most 20,000",
+    "study --concepts 1000000000": "at most 500,000,000 coordinates",
 }
 
 
