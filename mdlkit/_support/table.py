@@ -194,7 +194,10 @@ def _plain_numbers(X: Any) -> Array | None:
 
 def _read_columns(X: Any, names: tuple[str, ...], name: str, like: Table | None) -> Table:
     values, levels, unseen, times = np.empty(X.shape), [], {}, {}
-    columns = map(pd.Series, X.T) if isinstance(X, np.ndarray) else (c for _, c in X.items())
+    if isinstance(X, np.ndarray):
+        columns = (pd.Series(cells, dtype=object if X.dtype == object else None) for cells in X.T)
+    else:
+        columns = (column for _, column in X.items())
     for j, column in enumerate(columns):
         where = f"column {names[j]!r} of {name}"
         known = None if like is None else like.levels[j]
