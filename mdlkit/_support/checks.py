@@ -54,6 +54,24 @@ def between(value: Any, name: str, low: float = 0.0, high: float = 1.0) -> float
     return float(value)
 
 
+def as_bit_count(value: Any, name: str) -> float:
+    """`value` as a number of bits: at least 0, and perhaps infinite."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {show(value)}")
+    if not float(value) >= 0:
+        raise ValueError(f"{name} must be at least 0, not {show(value)}")
+    return float(value)
+
+
+def as_seconds(time_limit: Any) -> float:
+    """A user's time limit. With 0 a search stops at its first answer, and with infinity, never."""
+    if not isinstance(time_limit, Real):
+        raise TypeError(f"time_limit must be a number of seconds, not {show(time_limit)}")
+    if not float(time_limit) >= 0:
+        raise ValueError(f"time_limit must be 0 or more, not {show(time_limit)}")
+    return float(time_limit)
+
+
 def among(value: T, name: str, options: Collection[T]) -> T:
     """`value`, if it is one of the named options."""
     if value not in list(options):

@@ -21,6 +21,11 @@ def axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.4)) -> "Axes":
     return new
 
 
+def legend_beside(ax: "Axes") -> None:
+    """Put the legend to the right of the axes, where it hides no data."""
+    ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
 def literal(name: object) -> str:
     """A user's name as matplotlib must get it to draw it unchanged."""
     text = printable(str(name)).replace("$", r"\$")

@@ -80,9 +80,8 @@ def rank_by_accuracy(
             curves, comparisons = _cross_validate(workers, contest, fold, alpha)
         else:
             sizes = sample_sizes(int(np.count_nonzero(fold)), start, stop, step)
-            jobs = [
-                (fold == 0, size, draw_seed(random), alpha, size == sizes[-1]) for size in sizes
-            ]
+            held = fold == 0
+            jobs = [(held, size, draw_seed(random), alpha, size == sizes[-1]) for size in sizes]
             curves, comparisons = _read_curves(sizes, workers.map(_sample, jobs), contest, alpha)
 
     rows, classes = len(fold), contest.classes

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .._support.checks import Array
+from .._support.checks import Array, as_seconds
 from .._support.data import check_aligned
 from .._support.table import as_table
 from .._support.targets import as_labels
 from ..learners.inputs import Votes, rank_rows
-from ..learners.set_cover import as_seconds
 from ..measures.randomness import (
     TOLERANCE,
     Randomness,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from .._support.plot import axes
+from .._support.plot import axes, legend_beside
 from .._support.report import Grid, Report
 from ..measures.randomness import plot_lengths
 from .change_evidence import HEADLINES, Evidence, entropy_bits
@@ -125,7 +125,7 @@ class Change(Report):
                 ax.barh(1, bits, 0.6, left=left, label=label, **style)
             left += bits
         ax.set_title(HEADLINES[self.kind], loc="left")
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(ax)
         return ax
 
     def _sections(self) -> Iterable[str | Grid]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from .._support.checks import show
-from .._support.plot import literal
+from .._support.plot import legend_beside, literal
 from .._support.report import Grid, Report, listed
 from ..measures.message import versus_baseline
 
@@ -97,7 +97,7 @@ class Ranking(Report):
     def _finish(self, ax: "Axes") -> "Axes":
         """Give a plot the verdict as its title, and a legend beside it."""
         ax.set_title("Undecided" if self._rivals() else f"{literal(self.best)} is best", loc="left")
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(ax)
         return ax
 
     def _beaten_by(self, name: Any) -> tuple[Any, ...]:

@@ -149,11 +149,11 @@ def _run(data: tuple[_Settings, dict[int, _Sample]], job: tuple[int, int]) -> li
 def _mistakes(name: Any, sample: _Sample, fold: int, settings: _Settings) -> int:
     learner, labels = settings.learners[name], sample.labels
     where = f"concept {show(sample.name)}"
-    order = np.random.default_rng(settings.seed).permutation(len(labels))
-    held = np.arange(len(labels)) % settings.folds == fold
-    train, test = order[~held], order[held]
     try:
         if sample.truth is None:
+            order = np.random.default_rng(settings.seed).permutation(len(labels))
+            held = np.arange(len(labels)) % settings.folds == fold
+            train, test = order[~held], order[held]
             candidate = Candidate.of(where, sample.X, learner)
             model = candidate.fit(train, labels)
             return int((candidate.predict(model, test, labels) != labels.codes[test]).sum())

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .._support.checks import among
-from .._support.plot import axes, literal
+from .._support.plot import axes, legend_beside, literal
 from .._support.report import Grid, Report, counted, listed
 from .study_statistics import MIN_FOR_INFERENCE, Relation
 
@@ -100,7 +100,7 @@ class Study(Report):
         ax.set_ylim(bottom=0)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.set_title(f"Error against complexity, {counted(len(x), 'concept')}", loc="left")
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(ax)
         return ax
 
     def _sections(self) -> Iterable[str | Grid]:
@@ -121,7 +121,7 @@ class Study(Report):
                     _figure(r.spearman, r.spearman_interval),
                     _figure(r.slope, form=".3g"),
                     _figure(r.intercept, form=".3f"),
-                    "p < 0.001" if r.linearity_p < 0.001 else _p_value(r.linearity_p),
+                    _p_value(r.linearity_p),
                 )
                 for r in relations
             ],
@@ -161,4 +161,6 @@ def _figure(value: float, interval: tuple[float, float] | None = None, form: str
 
 
 def _p_value(p: float) -> str:
-    return "-" if math.isnan(p) else f"p = {p:.2g}"
+    if math.isnan(p):
+        return "-"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
-from numbers import Real
 from typing import Any, TypeAlias
 
 import gmpy2
 
-from .._support.checks import show, whole
+from .._support.checks import as_bit_count, whole
 from .errors import DecodeError, LimitError
 from .walk import Undecided, build, take_apart
 
@@ -53,11 +52,8 @@ class Search:
     """
 
     def __init__(self, code: Any, max_bits: Any, limit: int | None, partial: bool = False) -> None:
-        if not isinstance(max_bits, Real):
-            raise TypeError(f"max_bits must be a number, not {show(max_bits)}")
-        if not float(max_bits) >= 0:
-            raise ValueError(f"max_bits must be at least 0, not {show(max_bits)}")
-        self._code, self._max_bits, self._partial = code, float(max_bits), partial
+        self._max_bits = as_bit_count(max_bits, "max_bits")
+        self._code, self._partial = code, partial
         self._limit = SEARCH_LIMIT if limit is None else whole(limit, "limit")
         self._room = max(MAX_FRONTIER, MAX_FRONTIER * self._limit // SEARCH_LIMIT)
         self._spent = self._pending = 0  # steps taken, and those that the heap still needs

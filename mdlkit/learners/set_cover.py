@@ -4,14 +4,13 @@ import heapq
 import math
 import time
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from .._support.checks import Array, show
+from .._support.checks import Array
 from .._support.jit import kernel
 
 #: The solver looks at its clock rarely, so a program grows by this many entries at a time.
@@ -30,15 +29,6 @@ class SetCover:
     @property
     def optimal(self) -> bool:
         return self.cost <= self.lower_bound + _TOLERANCE
-
-
-def as_seconds(time_limit: Any) -> float:
-    """A user's time limit. With 0 a search stops at its first answer, and with infinity, never."""
-    if not isinstance(time_limit, Real):
-        raise TypeError(f"time_limit must be a number of seconds, not {show(time_limit)}")
-    if not float(time_limit) >= 0:
-        raise ValueError(f"time_limit must be 0 or more, not {show(time_limit)}")
-    return float(time_limit)
 
 
 def set_cover(

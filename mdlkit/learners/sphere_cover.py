@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.checks import Array, among
+from .._support.checks import Array, among, as_seconds
 from .._support.table import Table
 from .._support.targets import Labels
 from ..languages.spheres import Cover, Sphere, sphere_cover
 from .base import TableClassifier
 from .covering import Balls, classify, cover_classes, smallest_covers, uncovered_class
 from .description import Description
-from .set_cover import as_seconds
 from .space import Space
 from .sphere_plot import plot_cover
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.plot import axes, literal
+from .._support.plot import axes, legend_beside, literal
 from .._support.report import counted
 from .._support.table import Table
 from .._support.targets import as_labels
@@ -69,5 +69,5 @@ def plot_cover(model: Any, table: Table | None, y: Any, ax: "Axes | None") -> "A
         ax.set_yticks([])
     proof = ", the fewest possible" if model.optimal_ else ""
     ax.set_title(f"A cover by {counted(model.n_spheres_, 'sphere')}{proof}")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    legend_beside(ax)
     return ax

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .._support.checks import Array, Seed, generator, whole
+from .._support.checks import Array, Seed, as_seconds, generator, whole
 from .._support.parallel import Workers
 from .._support.plot import axes
 from .._support.report import Grid, Report, counted, listed
 from .._support.targets import Labels
 from ..codes.labels import label_bits
-from ..learners.set_cover import as_seconds
 from .compressibility import (
     COMPRESSORS,
     count_spheres,

@@ -15,12 +15,11 @@ from scipy.optimize import brentq
 from scipy.spatial import KDTree
 from scipy.special import entr
 
-from .._support.checks import Seed, among, generator
+from .._support.checks import Seed, among, as_seconds, generator
 from .._support.data import as_data
 from .._support.table import Table
 from .._support.targets import Labels
 from ..learners.covering import cover_classes, smallest_covers, uncovered_class
-from ..learners.set_cover import as_seconds
 from ..learners.space import Space
 from .neighbor_code import Message
 from .neighbor_space import RankSpace

@@ -1,12 +1,11 @@
 """Occam's razor: from the length of a hypothesis to a bound on its true error."""
 
 import math
-from numbers import Real
 
 import numpy as np
 from scipy.special import betaln
 
-from .._support.checks import between, show, whole
+from .._support.checks import as_bit_count, between, show, whole
 
 #: The most examples. Beyond it, double precision no longer carries the binomial tail.
 MAX_EXAMPLES = 10**10
@@ -41,16 +40,13 @@ def occam_bound(bits: float, n: int, errors: int = 0, delta: float = 0.05) -> fl
     >>> round(occam_bound(20, 1000), 4), round(occam_bound(20, 1000, errors=50), 4)
     (0.0167, 0.0963)
     """
-    if not isinstance(bits, Real):
-        raise TypeError(f"bits must be a number, not {show(bits)}")
-    if not float(bits) >= 0:
-        raise ValueError(f"bits must be at least 0, not {show(bits)}")
+    bits = as_bit_count(bits, "bits")
     n, errors = whole(n, "n", 1), whole(errors, "errors")
     if n > MAX_EXAMPLES:
         raise ValueError(f"n must be at most {MAX_EXAMPLES:,}, not {show(n)}")
     if errors > n:
         raise ValueError(f"errors must be at most n={n}, not {show(errors)}")
-    level = math.log(between(delta, "delta")) - float(bits) * math.log(2)
+    level = math.log(between(delta, "delta")) - bits * math.log(2)
     if errors == n:
         return 1.0
     if errors == 0:

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from .._support.checks import Array, among
+from .._support.checks import Array, among, as_seconds
 from .._support.data import as_data
-from .._support.plot import axes
+from .._support.plot import axes, legend_beside
 from .._support.report import Report, counted, plain
 from ..codes.code import Code
-from ..learners.set_cover import as_seconds
 from .search.base import Goal, HypothesisClass
 from .search.examples import Examples
 from .search.formulas import NormalForms
@@ -103,7 +102,7 @@ class Randomness(Report):
         # A bound on the size says nothing of the bits.
         bounds = [0.0] if self.minimize == "size" else None if self.optimal else [self.lower_bound]
         plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self._class.noun)
-        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        legend_beside(ax)
         return ax
 
     def _sections(self) -> Iterable[str]:

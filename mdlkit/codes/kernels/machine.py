@@ -25,11 +25,9 @@ def inlined(function: F) -> F:
     Without these options numba counts references to the arrays in each call, which takes
     several times as long as reading a symbol.
     """
-    compiled: Any = kernel(function)
-    compiled.targetoptions.update(
-        _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    return kernel(
+        function, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
     )
-    return compiled  # type: ignore[no-any-return]
 
 
 if TYPE_CHECKING:
