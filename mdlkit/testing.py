@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from bitarray import bitarray, frozenbitarray
 
 from ._support.checks import show, whole
-from .codes import prior
-from .codes.code import Code, bits_for
-from .codes.compare import difference
-from .codes.errors import DecodeError, LimitError
-from .codes.walk import build, check_is_code, take_apart
+from .codes.analysis import prior
+from .codes.core.code import Code, bits_for
+from .codes.core.compare import difference
+from .codes.core.errors import DecodeError, LimitError
+from .codes.core.walk import build, check_is_code, take_apart
 
 try:
     import hypothesis

@@ -10,7 +10,12 @@ import numpy as np
 import pytest
 
 from mdlkit import acr
-from mdlkit.applications.statistics import repeated_sign_test, serial_test, sign_test, trend_test
+from mdlkit.applications.ranking.statistics import (
+    repeated_sign_test,
+    serial_test,
+    sign_test,
+    trend_test,
+)
 
 
 @cache

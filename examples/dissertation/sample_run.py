@@ -6,7 +6,7 @@ import numpy as np
 from problems import print_table
 
 from mdlkit import ID3, acr, error_list, model_codelength, tasks
-from mdlkit.applications.statistics import autocorrelation, serial_test, trend_test
+from mdlkit.applications.ranking.statistics import autocorrelation, serial_test, trend_test
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seed", type=int, default=0)

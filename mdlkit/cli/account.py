@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from .._support.report import Grid, Report, listed
-from .reading.table import TableFile
+from ..data.files.read import TableFile
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from joblib import parallel_config
 
-from .extras import require
+from .._support.extras import require
 
 #: How long to wait for the scheduler, and then for its first worker.
 CONNECT_SECONDS, WORKER_SECONDS = 10, 30

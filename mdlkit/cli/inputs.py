@@ -14,11 +14,11 @@ from .. import tasks
 from .._support.checks import Array, show
 from .._support.parallel import Workers
 from .._support.report import counted, listed
+from ..data.files.formats import COMPRESSED
+from ..data.files.read import TableFile, is_identifier, read_table
+from ..data.files.sheet import find_column, find_columns
 from .account import Account
-from .arguments import READING, TASKS
-from .reading.formats import COMPRESSED
-from .reading.sheet import find_column, find_columns
-from .reading.table import TableFile, is_identifier, read_table
+from .options.shared import READING, TASKS
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,10 @@
 """The entry point: run a command, and turn whatever stops it into one line and a status."""
 
-import importlib
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 from .arguments import parse
@@ -34,7 +34,7 @@ def _run(argv: Sequence[str]) -> int:
             with warnings.catch_warnings():
                 warnings.showwarning = _show_warning
                 # Each command imports only what it needs, which keeps --help and kraft quick.
-                importlib.import_module(f".{arguments.command}", __package__).run(arguments)
+                import_module(f".commands.{arguments.command}", __package__).run(arguments)
         except SystemExit as done:  # after --help
             return int(done.code or 0)
         finally:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from .._support.checks import Array
-from ..codes.code import Code
-from ..codes.combinators import record, repeat
-from ..codes.integers import elias_omega
-from ..codes.numbers import signed
+from ..codes.core.code import Code
+from ..codes.core.combinators import record, repeat
+from ..codes.integers.classic import elias_omega
+from ..codes.integers.numbers import signed
 
 
 @dataclass(frozen=True)

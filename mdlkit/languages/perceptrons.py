@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from .._support.checks import Array, whole
-from ..codes.choices import flag, one_of
-from ..codes.code import Steps
-from ..codes.combinators import repeat
-from ..codes.enumerative import subset
-from ..codes.integers import elias_omega
-from ..codes.language import language, named, reject
-from ..codes.numbers import from_zero
+from ..codes.core.choices import flag, one_of
+from ..codes.core.code import Steps
+from ..codes.core.combinators import repeat
+from ..codes.core.language import language, named, reject
+from ..codes.counting.enumerative import subset
+from ..codes.integers.classic import elias_omega
+from ..codes.integers.numbers import from_zero
 from .trees import Arities, by_attribute, enumerated_tree, flagged_tree
 
 

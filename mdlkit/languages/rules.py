@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._support.checks import show, whole
-from ..codes.choices import one_of
-from ..codes.code import Code, Steps
-from ..codes.combinators import list_of, record
-from ..codes.enumerative import subset
-from ..codes.language import language, named, reject
+from ..codes.core.choices import one_of
+from ..codes.core.code import Code, Steps
+from ..codes.core.combinators import list_of, record
+from ..codes.core.language import language, named, reject
+from ..codes.counting.enumerative import subset
 from .trees import Arities, by_attribute
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._support.checks import whole
-from ..codes.choices import one_of
-from ..codes.code import Steps
-from ..codes.integers import elias_omega
-from ..codes.language import language, named, reject
-from ..codes.numbers import from_zero
+from ..codes.core.choices import one_of
+from ..codes.core.code import Steps
+from ..codes.core.language import language, named, reject
+from ..codes.integers.classic import elias_omega
+from ..codes.integers.numbers import from_zero
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ..codes.choices import flag, one_of
-from ..codes.code import Code, Steps
-from ..codes.language import language, named
+from ..codes.core.choices import flag, one_of
+from ..codes.core.code import Code, Steps
+from ..codes.core.language import language, named
 
 #: For each attribute, by name or position: its number of values, or the code of its thresholds.
 Tests: TypeAlias = Mapping[Any, int | Code[Any]] | Sequence[int | Code[Any]]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from .._support.checks import show, whole
-from ..codes.choices import flag, one_of
-from ..codes.code import Code, Steps
-from ..codes.combinators import repeat
-from ..codes.language import itself, language, named
+from ..codes.core.choices import flag, one_of
+from ..codes.core.code import Code, Steps
+from ..codes.core.combinators import repeat
+from ..codes.core.language import itself, language, named
 from .trees import Split
 
 Test: TypeAlias = Code[Any] | Iterable[float] | int

@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._support.checks import show, whole
-from ..codes.choices import flag, one_of
-from ..codes.code import Code, Part, Steps
-from ..codes.counting import log_binomial
-from ..codes.enumerative import subset
-from ..codes.integers import elias_omega
-from ..codes.language import itself, language, named, reject
-from ..codes.numbers import from_zero
+from ..codes.core.choices import flag, one_of
+from ..codes.core.code import Code, Part, Steps
+from ..codes.core.language import itself, language, named, reject
+from ..codes.counting.enumerative import subset
+from ..codes.counting.logarithms import log_binomial
+from ..codes.integers.classic import elias_omega
+from ..codes.integers.numbers import from_zero
 
 #: How many values each attribute has: by name, or in a sequence for attributes 0, 1, ...
 Arities: TypeAlias = Mapping[Any, int] | Sequence[int]

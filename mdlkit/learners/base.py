@@ -10,9 +10,9 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
 from .._support.checks import Array
-from .._support.data import as_data
-from .._support.table import Table, as_table
-from .._support.targets import Labels
+from ..data.alignment import as_data
+from ..data.table import Table, as_table
+from ..data.targets import Labels
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]

@@ -8,10 +8,10 @@ import numpy as np
 
 from .._support.checks import Array, among, whole
 from .._support.jit import kernel
-from .._support.table import Table
-from .._support.targets import Labels
+from ..data.table import Table
+from ..data.targets import Labels
 from .base import TableClassifier
-from .space import Space
+from .spheres.space import Space
 
 #: Every row is a centre until centres times rows reaches this; then evenly spaced rows are.
 MAX_DISTANCES = 1_000_000

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from .._support.checks import Array
-from .._support.table import Table
-from .._support.targets import Labels
+from ..data.distinct import Inputs, Votes
+from ..data.table import Table
+from ..data.targets import Labels
 from ..languages.tables import LookupTable, lookup_table, lookup_table_bits
 from .base import TableClassifier
-from .description import Description
-from .inputs import Inputs, Votes
+from .pricing.description import Description
 
 
 class Rote(TableClassifier):

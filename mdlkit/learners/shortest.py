@@ -11,15 +11,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from .._support.checks import Array, show
-from .._support.data import check_aligned
 from .._support.report import counted
-from .._support.targets import Labels, as_labels
-from ..codes.code import Code
-from ..codes.labels import error_list_bits
-from ..codes.search import Search
-from ..codes.walk import check_is_code
-from .description import Description
-from .pricing import register_model
+from ..codes.analysis.enumeration import Search
+from ..codes.core.code import Code
+from ..codes.core.walk import check_is_code
+from ..codes.universal.labels import error_list_bits
+from ..data.alignment import check_aligned
+from ..data.targets import Labels, as_labels
+from .pricing.description import Description
+from .pricing.dispatch import register_model
 
 #: The steps of a search without `max_bits`: enough for some tens of thousands of hypotheses.
 DEFAULT_STEPS = 1_000_000

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from mdlkit import compressibility, concept_complexity
-from mdlkit.cli.arguments import ESTIMATORS
-from mdlkit.measures.compressibility import METHODS
+from mdlkit.cli.options.shared import ESTIMATORS
+from mdlkit.measures.complexity.compressibility import METHODS
 
 
 def test_one_file_gives_what_the_function_gives(mdlkit, frame):

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from mdlkit.cli.reading import formats, sheet
+from mdlkit.data.files import formats, sheet
 
 #: One process tries every case, since starting it is most of the cost.
 CAPPED = """

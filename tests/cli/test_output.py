@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mdlkit.cli import rank
+from mdlkit.cli.commands import rank
 
 
 @pytest.mark.parametrize(("name", "start"), [("p.PNG", b"\x89PNG"), ("p.pdf", b"%PDF")])

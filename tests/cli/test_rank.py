@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from mdlkit import rank_representations, tasks
-from mdlkit.cli.arguments import TASKS
-from mdlkit.cli.learners import CLASSIFIERS, REGRESSORS, named_learners
+from mdlkit.cli.options.shared import TASKS
+from mdlkit.learners.named.registry import CLASSIFIERS, REGRESSORS, named_learners
 
 VIEWS = ("t.csv", "--columns", "good=signal", "--columns", "bad=noise")
 

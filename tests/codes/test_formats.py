@@ -12,7 +12,7 @@ import pytest
 from bitarray import bitarray
 
 import mdlkit as mk
-from mdlkit.codes import lanes, threads
+from mdlkit.codes.bulk import lanes, threads
 
 
 def pattern(n, k):

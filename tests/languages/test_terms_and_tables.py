@@ -3,7 +3,7 @@ import pytest
 from mdlkit import one_of
 from mdlkit.languages.tables import LookupTable, lookup_table, lookup_table_bits
 from mdlkit.languages.terms import Formula, Literal, dnf
-from mdlkit.measures.search.formulas import formulas_by_class
+from mdlkit.measures.randomness.formulas import formulas_by_class
 from mdlkit.testing import check_code
 
 

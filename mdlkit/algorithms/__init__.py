@@ -1,0 +1,1 @@
+"""General algorithms that know nothing of codes or labels."""

@@ -1,0 +1,1 @@
+"""Ranking representations of the same labelled rows."""

@@ -1,0 +1,1 @@
+"""Relating concept complexity to learners' errors."""

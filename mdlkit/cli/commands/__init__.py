@@ -1,0 +1,1 @@
+"""What each command does. A command is imported only when it runs."""

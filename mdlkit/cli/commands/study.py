@@ -1,0 +1,51 @@
+"""``mdlkit study``."""
+
+from argparse import Namespace
+from typing import Any
+
+from ..._support.report import counted
+from ...applications.study.run import complexity_study
+from ...learners.named.esposito import LEARNERS
+from ...learners.named.registry import named_learners
+from ...tasks.shapes import shape_concepts
+from ..account import Account
+from ..backend import backend
+from ..inputs import read_files, refuse_file_options
+from ..output import check_plot, publish
+
+CONCEPTS = 100
+
+
+def run(arguments: Namespace) -> None:
+    """Correlate the estimates with the learners' errors, over files or generated concepts."""
+    check_plot(arguments)
+    learners = arguments.learner and named_learners(arguments.learner, as_named=LEARNERS)
+    read, concepts = _files(arguments) if arguments.inputs else _generated(arguments)
+    with backend(arguments) as n_jobs:
+        study = complexity_study(
+            concepts, learners, arguments.method, rng=arguments.seed, n_jobs=n_jobs
+        )
+    publish(arguments, read, study)
+
+
+def _files(arguments: Namespace) -> tuple[Account, Any]:
+    if arguments.concepts or arguments.preset:
+        raise ValueError("--concepts and --preset generate concepts, and do not go with files")
+    if len(arguments.inputs) < 3:
+        raise ValueError("a study correlates across data sets: give at least three files, or none")
+    tables = read_files(arguments)
+    concepts = {name: (table.X, table.y) for name, table in tables.items()}
+    return Account.of(tables), concepts
+
+
+def _generated(arguments: Namespace) -> tuple[Account, Any]:
+    refuse_file_options(arguments, "generated concepts")
+    count, preset = arguments.concepts or CONCEPTS, arguments.preset or "paper"
+    concepts = shape_concepts(count, preset, rng=arguments.seed)
+    rows, test_rows = len(concepts[0].y), len(concepts[0].y_test)
+    text = (
+        f"Generated {counted(count, 'concept')} of shapes with the preset {preset!r}: "
+        f"{rows:,} learning and {test_rows:,} test points each, in 2 classes."
+    )
+    facts = {"preset": preset, "concepts": count, "rows": rows, "classes": 2}
+    return Account([text], {"read": [facts]}), concepts

@@ -1,0 +1,1 @@
+"""Questions about a code: its values in order, samples, explanations and Kraft's inequality."""

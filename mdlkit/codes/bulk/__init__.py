@@ -1,0 +1,1 @@
+"""Long arrays as blocks of bits, which compiled kernels write and read."""

@@ -1,0 +1,1 @@
+"""Enumerative codes, which count the possibilities and send a number."""

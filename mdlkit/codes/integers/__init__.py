@@ -1,0 +1,1 @@
+"""Codes for integers, and for numbers that are sent as integers."""

@@ -1,0 +1,1 @@
+"""Codes for symbols whose probabilities are given."""

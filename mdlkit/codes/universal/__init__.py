@@ -1,0 +1,1 @@
+"""Universal codes, for symbols whose probabilities are unknown."""

@@ -1,0 +1,1 @@
+"""Users' X and y as arrays, and their files as tables."""

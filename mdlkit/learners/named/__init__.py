@@ -1,0 +1,1 @@
+"""The learners that Python and the command line know by name."""

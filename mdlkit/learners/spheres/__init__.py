@@ -1,0 +1,1 @@
+"""Covers of labelled points by spheres."""

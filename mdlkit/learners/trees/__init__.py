@@ -1,0 +1,1 @@
+"""Decision trees, and the binning that they share."""

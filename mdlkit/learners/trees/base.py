@@ -1,0 +1,148 @@
+"""What the tree learners share: binning, prediction, printing and pricing."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..._support.checks import Array
+from ..._support.report import counted, printable
+from ...codes.core.code import Code
+from ...data.table import Table
+from ...data.targets import Labels
+from ...languages.trees import Split, find_leaf
+from ..base import TableClassifier
+from ..pricing.description import Description
+from .binned_code import Attributes, Binned, binned, cuts_code
+from .bins import fit_binning
+from .growth import CODE, COLUMN, DEPTH, FIRST, LABEL, LAST, LEAF, START, STOP, route, workspace
+
+
+class TreeClassifier(TableClassifier):
+    """A tree with multiway splits over binned columns, kept flat as in `growth`.
+
+    A subclass gives `_grow`, `_language` and `_tree_bits`. If its leaves hold more than a
+    class, it also overrides the methods on leaves.
+    """
+
+    max_bins: int | None
+    max_categories: int
+
+    def export_text(self) -> str:
+        """The tree, with column names and each leaf's number of training rows."""
+        self._check_fitted()
+        return "\n".join(map(printable, self._lines()))
+
+    def get_depth(self) -> int:
+        """The most tests on any path."""
+        self._check_fitted()
+        return int(self._nodes[:, DEPTH].max())
+
+    def get_n_leaves(self) -> int:
+        """The number of leaves that training rows reached."""
+        self._check_fitted()
+        return int((self._nodes[:, COLUMN] == LEAF).sum())
+
+    def __str__(self) -> str:
+        return self.export_text() if hasattr(self, "_nodes") else repr(self)
+
+    def _fit(self, table: Table, labels: Labels) -> None:
+        binning = self._binning = fit_binning(table, labels, self.max_bins, self.max_categories)
+        work, nodes = workspace(binning.codes(table), binning.sizes, labels.codes)
+        self._nodes: Array = nodes[: self._grow(work, nodes)].copy()
+
+    def _predict(self, table: Table) -> Array:
+        codes = self._binning.codes(table)
+        return self._predict_at(route(self._nodes, codes), codes)
+
+    def _lines(self) -> Iterator[str]:
+        nodes, stack = self._nodes, [(0, "")]
+        while stack:
+            node, line = stack.pop()
+            column = nodes[node, COLUMN]
+            if column == LEAF:
+                rows = counted(nodes[node, STOP] - nodes[node, START], "row")
+                yield f"{line}{line and ': '}{self._leaf_text(node)} ({rows})"
+            elif line:
+                yield line
+            for child in reversed(range(nodes[node, FIRST], nodes[node, LAST])):
+                test = self._binning.condition(self._header, column, nodes[child, CODE])
+                stack.append((child, "|  " * nodes[node, DEPTH] + test))
+
+    def _describe(self, table: Table) -> Description:
+        attributes, nodes = Attributes(table, self.max_categories), self._nodes
+        used = self._used_columns()
+        cuts = attributes.cuts(self._binning, used)
+        codes = self._binning.codes(table)
+        stops = route(nodes, codes)
+
+        def write() -> Binned:
+            return Binned(cuts, self._unflatten(attributes.translation(self._binning, cuts)))
+
+        def apply(sent: Binned) -> Array:
+            rows, arities = attributes.rows(sent.cuts).tolist(), attributes.arities(sent.cuts)
+            return np.array([self._apply(sent.hypothesis, row, arities) for row in rows])
+
+        # The closed form needs each node to stand once in the receiver's tree, as it does
+        # whenever X includes the training rows.
+        shortcut = None
+        reached = np.bincount(stops, minlength=len(nodes))[nodes[:, COLUMN] == LEAF].all()
+        if reached and not (self._binning.binned & ~attributes.numeric)[used].any():
+            branches = attributes.branches(cuts)
+            splits = nodes[nodes[:, COLUMN] != LEAF]
+            leaves = 1 + int((branches[splits[:, COLUMN]] - 1).sum())
+            bits = self._tree_bits(splits[:, DEPTH], leaves, branches)
+            if attributes.numeric.any():
+                bits += cuts_code(attributes).codelength(cuts)
+            shortcut = bits, self._predict_at(stops, codes)
+        inner = partial(self._language(), n_classes=len(self.classes_))
+        return Description(binned(attributes, inner), write, apply, shortcut)
+
+    def _unflatten(self, translation: dict[int, Array]) -> Any:
+        """The tree with a branch for each value in X. An empty one takes its parent's class."""
+        nodes = self._nodes.tolist()
+        trees: dict[int, Any] = {}
+        for i, node in reversed(list(enumerate(nodes))):
+            if node[COLUMN] == LEAF:
+                trees[i] = self._leaf(i, translation)
+            else:
+                taken = {nodes[c][CODE]: trees.pop(c) for c in range(node[FIRST], node[LAST])}
+                codes = translation[node[COLUMN]].tolist()
+                trees[i] = Split(node[COLUMN], tuple(taken.get(c, node[LABEL]) for c in codes))
+        return trees[0]
+
+    def _grow(self, work: Any, nodes: Array) -> int:
+        """Fill `nodes` from the `Workspace`, and return how many there are."""
+        raise NotImplementedError
+
+    def _language(self) -> Callable[..., Code[Any]]:
+        """The factory of the tree code, which takes arities and `n_classes`."""
+        raise NotImplementedError
+
+    def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
+        """The closed form of that code; `branches` is 0 for a column that is no attribute."""
+        raise NotImplementedError
+
+    # Leaves.
+
+    def _used_columns(self) -> Array:
+        columns = self._nodes[:, COLUMN]
+        used: Array = columns[columns != LEAF]
+        return used
+
+    def _predict_at(self, stops: Array, codes: Array) -> Array:
+        classes: Array = self._nodes[stops, LABEL]
+        return classes
+
+    def _leaf_text(self, node: int) -> str:
+        return str(self.classes_[self._nodes[node, LABEL]])
+
+    def _leaf(self, node: int, translation: dict[int, Array]) -> Any:
+        """A leaf as the tree code sends it."""
+        return int(self._nodes[node, LABEL])
+
+    @staticmethod
+    def _apply(tree: Any, row: list[int], arities: dict[int, int]) -> int:
+        """The receiver's prediction for a row of branch numbers."""
+        return int(find_leaf(tree, row))

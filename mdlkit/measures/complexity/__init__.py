@@ -1,0 +1,1 @@
+"""How hard a concept is to learn."""

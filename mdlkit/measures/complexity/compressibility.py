@@ -1,0 +1,157 @@
+"""How far a labelled sample compresses: Esposito's estimates of complexity, and two more."""
+
+import bz2
+import gzip
+import lzma
+import math
+import warnings
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.spatial import KDTree
+from scipy.special import entr
+
+from ..._support.checks import Seed, among, as_seconds, generator
+from ...data.alignment import as_data
+from ...data.table import Table
+from ...data.targets import Labels
+from ...learners.spheres.covering import cover_classes, smallest_covers, uncovered_class
+from ...learners.spheres.space import Space
+from .neighbor_code import Message
+from .neighbor_space import RankSpace
+
+METHODS = ("neighbors", "gca", "cover", "gzip", "gzip-labels")
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    "gzip": partial(gzip.compress, compresslevel=9, mtime=0),
+    "zlib": partial(zlib.compress, level=9),
+    "bz2": bz2.compress,
+    "lzma": lzma.compress,
+}
+#: The most classes. Time grows with classes times rows, and more are seldom meant as classes.
+MAX_CLASSES = 1000
+
+
+def compressibility(
+    X: Any,
+    y: Any,
+    method: str = "neighbors",
+    *,
+    compressor: str = "gzip",
+    time_limit: float = 10.0,
+    rng: Seed = 0,
+) -> float:
+    """An estimate of a concept's complexity from a sample of it. Higher is harder.
+
+    Parameters
+    ----------
+    X : array, list of rows or DataFrame
+        Numbers, text and missing values.
+    y : array-like
+        Class labels.
+    method : str
+        "neighbors"
+            The bits per label under `neighbor_code`. No change of units alters it.
+        "gca"
+            Spheres per row in the greedy cover, that of ``SphereCover(scale=True)``
+            (Esposito, 2.1). A row that also occurs with another label counts as a sphere.
+        "cover"
+            Spheres per row in the smallest cover (Esposito, equation 1).
+        "gzip"
+            The compressed size over the size of a file of ``x,y,label`` lines (Esposito, 2.1).
+        "gzip-labels"
+            The same ratio for the labels alone, a byte each, in the order of a kd-tree.
+    compressor : {"gzip", "zlib", "bz2", "lzma"}
+        For the last two methods.
+    time_limit : float
+        The seconds that "cover" may search. If they run out, it warns that its result is only
+        an upper bound.
+    rng : int or Generator
+        Shuffles the rows for "neighbors" and "gzip-labels".
+
+    Examples
+    --------
+    The even integers need a sphere each, but their labels compress well.
+
+    >>> X, y = [[i] for i in range(1, 100)], [i % 2 == 0 for i in range(1, 100)]
+    >>> compressibility(X, y, "gca") == 49 / 99, compressibility(X, y, "gzip-labels") < 0.3
+    (True, True)
+    """
+    among(method, "method", METHODS)
+    compress = COMPRESSORS[among(compressor, "compressor", COMPRESSORS)]
+    time_limit, random = as_seconds(time_limit), generator(rng)
+    table, labels = read_sample(X, y)
+    if method == "neighbors":
+        return Message.of(RankSpace.of(table, random), labels).bits / len(table)
+    if method == "gzip-labels":
+        return label_ratio(RankSpace.of(table, random), labels, compress)
+    if method == "gzip":
+        return file_ratio(table, labels, compress)
+    _, fewest, bound = count_spheres(table, labels, time_limit if method == "cover" else 0)
+    if method == "cover" and bound < fewest:
+        warnings.warn(
+            f"the result is an upper bound: within time_limit={time_limit:g}, the smallest cover "
+            f"was only shown to have from {bound:,} to {fewest:,} spheres",
+            stacklevel=2,
+        )
+    return fewest / len(table)
+
+
+def error_scale(bits: float, n_classes: int) -> float:
+    """The error rate e whose corrections cost `bits` a label: ``h(e) + e log(k - 1) = bits``.
+
+    This is Fano's inequality read as an equation. It makes tables with different numbers of
+    classes comparable.
+
+    Examples
+    --------
+    >>> round(error_scale(0.5, 2), 3), round(error_scale(0.5, 10), 3), error_scale(3, 4)
+    (0.11, 0.058, 0.75)
+    """
+
+    def excess(e: float) -> float:
+        return float(entr(e) + entr(1 - e) + e * math.log(n_classes - 1)) / math.log(2) - bits
+
+    chance = 1 - 1 / n_classes
+    return float(brentq(excess, 0, chance)) if chance and excess(chance) > 0 else chance
+
+
+def read_sample(X: Any, y: Any) -> tuple[Table, Labels]:
+    table, labels = as_data(X, y)
+    if labels.n_classes > MAX_CLASSES:
+        raise ValueError(
+            f"y has {labels.n_classes:,} classes, and at most {MAX_CLASSES:,} are supported; "
+            "is it an identifier or an amount?"
+        )
+    return table, labels
+
+
+def count_spheres(table: Table, labels: Labels, time_limit: float) -> tuple[int, int, int]:
+    """The spheres in the greedy cover and in the smallest found, and a lower bound."""
+    space = Space.of(table, scale=True)
+    greedy = cover_classes(space, space.points(table), labels.codes, uncovered_class(labels))
+    best = smallest_covers(space, greedy, time_limit)
+    # A row that no sphere can hold counts as one, or contradictions would look simple.
+    stranded = sum(int(np.count_nonzero(balls.reaches == 0)) for balls in greedy)
+    return (
+        stranded + sum(len(balls.chosen) for balls in greedy),
+        stranded + sum(len(balls.chosen) for balls in best),
+        stranded + sum(balls.lower_bound for balls in best),
+    )
+
+
+def file_ratio(table: Table, labels: Labels, compress: Callable[[bytes], bytes]) -> float:
+    """Categories and labels are written as their indexes, so that their names do not count."""
+    line = b"%.15g," * len(table.names) + b"%d\n"
+    rows = np.column_stack([table.values, labels.codes])
+    text = b"".join([line % tuple(row.tolist()) for row in rows])
+    return len(compress(text)) / len(text)
+
+
+def label_ratio(space: RankSpace, labels: Labels, compress: Callable[[bytes], bytes]) -> float:
+    order = KDTree(space.points, leafsize=1).indices if len(space.caps) else slice(None)
+    text = labels.codes[space.rows[order]].astype("u1" if labels.n_classes <= 256 else ">u2")
+    return len(compress(text.tobytes())) / text.nbytes

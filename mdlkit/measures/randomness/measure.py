@@ -1,0 +1,244 @@
+"""The randomness of a function with respect to a class of hypotheses."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..._support.checks import Array, among, as_seconds
+from ..._support.plot import axes, legend_beside
+from ..._support.report import Report, counted, plain
+from ...codes.core.code import Code
+from ...data.alignment import as_data
+from .custom import users_class
+from .examples import Examples
+from .formulas import NormalForms
+from .hypothesis_class import Goal, HypothesisClass
+from .lookup import Tables
+from .spheres import Spheres
+from .trees import Trees, splits
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+HYPOTHESES = {"tree": Trees(), "dnf": NormalForms(), "spheres": Spheres(), "table": Tables()}
+#: Codelengths closer than this are equal.
+TOLERANCE = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Randomness(Report):
+    """The shortest hypothesis found, and how much shorter one could be.
+
+    Attributes
+    ----------
+    bits : float
+        ``model_bits + error_bits``.
+    size : int or None
+        Leaves (empty branches included), terms, spheres or entries.
+    lower_bound : float
+        No hypothesis of the class that fits has fewer bits or, if size was minimised, is smaller.
+    optimal : bool
+        Whether the bound is reached. If not, `bits` and `size` are upper bounds.
+    minimize : {"bits", "size"}
+    model_bits, error_bits : float
+    errors : int
+        The rows that the hypothesis gets wrong, which an error list corrects: those that conflict,
+        and any that spheres had no time to cover.
+    hypothesis
+        A value of `code`. It gives classes, and the values of categories, by their indexes.
+    code : Code
+    classes : ndarray
+        The labels, in sort order.
+    values : dict
+        The values of each attribute that is tested value by value, in order; None is missing.
+    tested : tuple
+        The attributes that a tree or a formula tests.
+    predictions : ndarray
+        The label that the hypothesis gives to each row.
+    """
+
+    bits: float
+    size: int | None
+    lower_bound: float
+    optimal: bool
+    minimize: str
+    model_bits: float
+    error_bits: float
+    errors: int
+    hypothesis: Any = field(repr=False)
+    code: Code[Any] = field(repr=False)
+    classes: Array = field(repr=False)
+    values: dict[Any, tuple[Any, ...]] = field(repr=False)
+    tested: tuple[Any, ...] = field(repr=False)
+    predictions: Array = field(repr=False)
+    _class: HypothesisClass = field(repr=False)
+    _hurried: bool = field(repr=False)
+    _unfinished: bool = field(repr=False)
+
+    def __getstate__(self) -> tuple[list[Any], dict[str, Any]]:
+        # pickle recurses, but not into what it has met, so a deep tree goes from the leaves up.
+        return list(splits(self.hypothesis))[::-1], vars(self)
+
+    def __setstate__(self, state: tuple[list[Any], dict[str, Any]]) -> None:
+        vars(self).update(state[1])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, ready for `json.dumps`."""
+        return {f.name: plain(getattr(self, f.name)) for f in fields(self) if f.repr}
+
+    def to_frame(self) -> pd.DataFrame:
+        """The figures, as one row."""
+        return pd.DataFrame([self.to_dict()], index=[self._class.noun])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The bits of the hypothesis and of its error list, with the lower bound."""
+        ax, unit = axes(ax, (7.0, 1.6)), self._class.unit
+        name = counted(self.size or 0, *unit) if unit else ""
+        # A bound on the size says nothing of the bits.
+        bounds = [0.0] if self.minimize == "size" else None if self.optimal else [self.lower_bound]
+        plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self._class.noun)
+        legend_beside(ax)
+        return ax
+
+    def _sections(self) -> Iterable[str]:
+        noun, unit = self._class.noun, self._class.unit
+        by_size = self.minimize == "size"
+        best = f"The {'smallest' if by_size else 'shortest'} {noun}"
+        size = f"has {counted(self.size or 0, *unit)} and " if unit else ""
+        text = f"{best}{'' if self.optimal else ' found'} {size}takes {self.bits:,.1f} bits"
+        if self.errors:
+            text += f", {self.error_bits:,.1f} of them to correct {counted(self.errors, 'row')}"
+        if self.optimal:
+            yield f"{text}. That is proven."
+        elif self._unfinished:
+            yield f"{text}. Time ran out before any {noun} fitted, and one that fits may be longer."
+        elif not self.lower_bound:
+            yield f"{text}. That is an upper bound."
+        else:
+            least = f"{self.lower_bound:,.1f} bits"
+            if by_size and unit:
+                least = counted(int(self.lower_bound), *unit)
+            yield f"{text}. That is an upper bound; the proven lower bound is {least}."
+
+
+def plot_lengths(
+    ax: "Axes",
+    names: Sequence[str],
+    bits: Sequence[float],
+    error_bits: Sequence[float],
+    bounds: Sequence[float] | None,
+    noun: str,
+) -> None:
+    """A bar for each search, from the top down. `bounds` is None if all are proven."""
+    places, models = range(len(names)), np.subtract(bits, error_bits)
+    ax.barh(places, models, 0.6, label=f"best {noun} found" if bounds else f"shortest {noun}")
+    if any(error_bits):
+        ax.barh(places, error_bits, 0.6, left=models, color="C3", label="error list")
+    if bounds and any(bounds):
+        ax.plot(bounds, places, "k|", ms=16, mew=2, clip_on=False, label="proven lower bound")
+    ax.set(xlabel="bits", xlim=(0, 1.03 * max(*bits, 1)), ylim=(len(names) - 0.5, -0.5))
+    ax.set_yticks(places, names)
+    ax.xaxis.set_major_formatter("{x:,.10g}")
+    ax.locator_params(axis="x", nbins=5)
+
+
+def randomness(
+    X: Any,
+    y: Any,
+    hypotheses: Any = "tree",
+    *,
+    minimize: str = "bits",
+    time_limit: float = 10,
+    positive: Any = None,
+) -> Randomness:
+    """R_M(f): the length of the shortest hypothesis in a class M that fits (Saxena, 5.1).
+
+    A hypothesis fits if it gives each distinct input a commonest label of that input. Rows that
+    conflict with it are paid for with an error list. Inputs that do not occur are free.
+
+    Parameters
+    ----------
+    X : array, list of rows or DataFrame
+        Text, and columns of at most 12 whole numbers, are categories. Trees and formulas cut
+        other numbers at thresholds.
+    y : labels
+    hypotheses : {"tree", "dnf", "spheres", "table"}, ShortestHypothesis or estimator
+        A `ShortestHypothesis` names a language of your own. Any other learner that
+        `model_codelength` can price gives an upper bound.
+    minimize : {"bits", "size"}
+        The size counts leaves, terms, spheres or entries.
+    time_limit : float
+        The seconds after which the best hypothesis so far is returned, with a lower bound.
+    positive : label, optional
+        Which of two classes a formula or the spheres describe; by default the last.
+
+    Examples
+    --------
+    >>> from mdlkit.tasks import clumps
+    >>> task = clumps()
+    >>> print(randomness(task.representations["pixel"], task.y))
+    The shortest tree has 225 leaves and takes 1,448.9 bits. That is proven.
+    """
+    seconds, kind = as_seconds(time_limit), hypothesis_class(hypotheses)
+    by_size = among(minimize, "minimize", ("bits", "size")) == "size"
+    if by_size and not kind.unit:
+        raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
+    deadline = time.monotonic() + seconds
+    table, labels = as_data(X, y)
+    labels.positive(positive)
+    deadline += compile_time(kind)
+    examples = Examples.of(X, table, labels)
+    return measure(examples, kind, Goal(deadline, by_size, positive))
+
+
+def hypothesis_class(hypotheses: Any) -> HypothesisClass:
+    """The class that a user's `hypotheses` argument stands for."""
+    if isinstance(hypotheses, str):
+        return HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
+    return users_class(hypotheses)
+
+
+def compile_time(kind: HypothesisClass) -> float:
+    """Compile a search, and return the seconds that took, which no time limit counts."""
+    start = time.monotonic()
+    kind.compile()
+    return time.monotonic() - start
+
+
+def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness:
+    """Search, and add the error list."""
+    fit, labels = kind.search(examples, goal), examples.labels
+    errors = int(np.count_nonzero(fit.predictions != labels.codes))
+    error_bits = examples.error_bits(errors)
+    bits, least_errors = fit.bits + error_bits, examples.votes.errors
+    reached: float
+    bound: float
+    if goal.by_size:
+        reached, bound = fit.size or 0, math.ceil(fit.lower_bound - TOLERANCE)
+    else:
+        reached, bound = bits, fit.lower_bound + examples.error_bits(least_errors)
+    optimal = errors == least_errors and reached <= bound + TOLERANCE
+    return Randomness(
+        bits=bits,
+        size=fit.size,
+        lower_bound=reached if optimal else min(bound, reached),
+        optimal=optimal,
+        minimize="size" if goal.by_size else "bits",
+        model_bits=fit.bits,
+        error_bits=error_bits,
+        errors=errors,
+        hypothesis=fit.hypothesis,
+        code=fit.code,
+        classes=labels.classes,
+        values={c.attribute: c.spelled() for c in examples.columns if not c.ordered},
+        tested=tuple(examples.columns[j].attribute for j in fit.tested),
+        predictions=labels.classes[fit.predictions],
+        _class=kind,
+        _hurried=fit.hurried and not optimal,
+        _unfinished=fit.hurried and errors > least_errors,
+    )

@@ -1,1 +1,0 @@
-"""Searches for the shortest hypothesis of a class that fits a table."""

@@ -1,0 +1,1 @@
+"""Searching a language for its shortest hypothesis."""
