@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..._support.checks import Array
+from ..._support.shuffle import permutation
 from ...data.table import Table
 
 #: A column of at most this many values is split, so that selection can merge some of them.
@@ -47,7 +48,7 @@ class RankSpace:
         if len(split) <= _MOST_SPLIT:
             found = split
         points = np.array([values for _, values, _ in found], float).reshape(-1, len(table))
-        rows = random.permutation(np.lexsort(points) if found else len(table))
+        rows = permutation(random, np.lexsort(points) if found else len(table))
         caps, columns = np.array([cap for *_, cap in found], float), [j for j, *_ in found]
         return cls(np.ascontiguousarray(points.T[rows]), caps, rows, np.array(columns, int))
 

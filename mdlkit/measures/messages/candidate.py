@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import get_tags
 
 from ..._support.checks import Array, show
+from ..._support.shuffle import draw_seed as draw_seed
 from ...data.alignment import check_aligned
 from ...data.table import Table, as_table
 from ...data.targets import Labels, Target, as_amounts, as_labels
@@ -118,10 +118,6 @@ def read_target(y: Any, precision: float | None, inputs: dict[str, Any]) -> Targ
     target = as_labels(y) if precision is None else as_amounts(y, precision)
     check_aligned({**inputs, "y": y})
     return target
-
-
-def draw_seed(random: np.random.Generator) -> int:
-    return int(random.integers(2**31 - 1))
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..._support.checks import Array
+from ..._support.shuffle import permutation
 from ...codes.core.code import Steps
 from ...codes.core.language import language, named
 from ...data.targets import Target
@@ -46,11 +47,11 @@ class Schedule:
     @classmethod
     def draw(cls, rows: int, groups: Array | None, random: np.random.Generator) -> "Schedule":
         """Shuffled rows, in blocks that double up to half of them and never cut a group."""
-        order = random.permutation(rows)
+        order = permutation(random, rows)
         halves = [rows >> i for i in range(1, rows.bit_length())]
         halves[1:] = [half for half in halves[1:] if half >= FIRST_BLOCK]
         if groups is not None:
-            turn = random.permutation(groups.max() + 1)[groups]
+            turn = permutation(random, groups.max() + 1)[groups]
             order = order[turn[order].argsort(kind="stable")]
             changes = np.flatnonzero(np.diff(groups[order])) + 1
             halves = [int(changes[np.abs(changes - half).argmin()]) for half in halves]
