@@ -1,6 +1,6 @@
 """A user's X as one array of numbers, with the names and categories of its columns."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
@@ -8,12 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from .._support.checks import Array, show
-
-#: The most cells that a sparse matrix may have when it is made dense.
-MAX_DENSE_CELLS = 500_000_000
+from .containers import as_grid
 
 _KINDS = {"i": "integer", "u": "integer", "f": "floating", "M": "datetime", "m": "timedelta"}
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "complex")
@@ -61,6 +58,21 @@ class Table:
         """The columns without their rows: what a fitted model keeps."""
         return replace(self, values=np.empty((0, len(self.names))))
 
+    def categories(self, column: int) -> tuple[Any, ...]:
+        """What the cells of a categorical column index, the negative ones included."""
+        return (*(self.levels[column] or ()), *self.unseen.get(column, ()))
+
+    def without(self, columns: Collection[int]) -> "Table":
+        """The table less some columns."""
+        kept = [j for j in range(len(self.names)) if j not in columns]
+        return Table(
+            self.values[:, kept] if columns else self.values,
+            tuple(self.names[j] for j in kept),
+            tuple(self.levels[j] for j in kept),
+            {i: self.unseen[j] for i, j in enumerate(kept) if j in self.unseen},
+            {i: self.times[j] for i, j in enumerate(kept) if j in self.times},
+        )
+
     def spell(self, column: int, value: float, digits: int = 15) -> str:
         """A cell as the user wrote it; a number is rounded to `digits`."""
         if np.isnan(value):
@@ -104,18 +116,18 @@ class Table:
         return (self.unseen[column] if value < 0 else self.levels[column] or ())[int(value)]
 
 
-def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
-    """Read an array, a sparse matrix, a list of rows or a DataFrame.
+def as_table(
+    X: Any, name: str = "X", like: Table | None = None, *, infinite: bool = False
+) -> Table:
+    """Read an array, a sparse matrix, a list of rows, a pandas, polars or Arrow table, or a column.
 
     A column is numeric if it holds only numbers or dates, and categorical otherwise. With
-    `like`, columns get the types and categories of that table.
+    `like`, columns get the types and categories of that table. Infinity is refused, unless
+    `infinite` allows it.
     """
     if isinstance(X, Table):
         return X
-    if isinstance(X, np.ndarray) and X.dtype.names:
-        X = pd.DataFrame(X)
-    if not isinstance(X, pd.DataFrame):
-        X = _as_array(X, name)
+    X = as_grid(X, name)
     rows, width = X.shape
     if rows == 0:
         raise ValueError(f"{name} has no rows")
@@ -130,10 +142,19 @@ def as_table(X: Any, name: str = "X", like: Table | None = None) -> Table:
     names = [f"x{j}" for j in range(width)] if isinstance(X, np.ndarray) else X.columns.tolist()
     values = None if like is not None and like.categorical.any() else _plain_numbers(X)
     if values is None:
-        return _read_columns(X, tuple(map(str, names)), name, like)
+        table = _read_columns(X, tuple(map(str, names)), name, like)
+        return table if infinite else check_finite(table, name)
     if like is None:
         return Table(values, tuple(map(str, names)), (None,) * width)
     return Table(values, like.names, like.levels, times=like.times)
+
+
+def check_finite(table: Table, name: str) -> Table:
+    """The table, if no cell is infinite."""
+    if (infinite := np.isinf(table.values)).any():
+        row, j = np.unravel_index(infinite.argmax(), infinite.shape)
+        raise ValueError(f"column {table.names[j]!r} of {name} holds infinity, in row {row}")
+    return table
 
 
 def ordered(items: Iterable[Any]) -> list[Any]:
@@ -143,35 +164,6 @@ def ordered(items: Iterable[Any]) -> list[Any]:
         return sorted(items)
     except TypeError:
         return sorted(items, key=lambda item: (type(item).__name__, repr(item)))
-
-
-def _as_array(X: Any, name: str) -> Array:
-    if sparse.issparse(X):
-        if np.prod(X.shape, dtype=float) > MAX_DENSE_CELLS:
-            raise ValueError(
-                f"{name} is a sparse matrix of shape {X.shape}, and at most {MAX_DENSE_CELLS:,} "
-                "cells can be made dense; use a scikit-learn learner that takes sparse input"
-            )
-        X = X.toarray()
-    if np.ma.is_masked(X):
-        X = np.where(X.mask, None, X.data)
-    try:
-        array = np.asarray(X)
-    except ValueError:
-        raise ValueError(f"the rows of {name} differ in length") from None
-    if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
-        array = np.array(X, dtype=object)  # keep the numbers in rows that also hold text
-    if array.ndim != 2:
-        if array.size == 0:
-            raise ValueError(f"{name} has no rows")
-        advice = "array.reshape(len(array), -1) makes rows of a single feature, or of images"
-        if array.ndim == 1 and isinstance(array[0], str):
-            advice += ". Documents need a learner that reads text, such as a pipeline"
-        raise ValueError(
-            f"{name} must have rows and columns, but its shape is {array.shape}. "
-            f"Reshape your data: {advice}"
-        )
-    return array
 
 
 def _moderate(values: Array) -> bool:
@@ -247,8 +239,6 @@ def _numbers(column: Any, where: str) -> tuple[Array, type | None]:
         for cell in (cell for cell in column.dropna() if not isinstance(cell, Real)):
             raise ValueError(f"{where} held numbers in training, but now holds {show(cell)}")
     numbers: Array = column.to_numpy(float, na_value=np.nan)
-    if (infinite := np.isinf(numbers)).any():
-        raise ValueError(f"{where} holds infinity, in row {infinite.argmax()}")
     return numbers, time
 
 

@@ -11,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from .._support.checks import Array
 from ..data.alignment import as_data
+from ..data.containers import check_two_dimensional
 from ..data.table import Table, as_table
 from ..data.targets import Labels
 
@@ -22,6 +23,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     """
 
     def _read_training(self, X: Any, y: Any) -> tuple[Table, Labels]:
+        check_two_dimensional(X)
         table, labels = as_data(X, y)
         self._keep_columns(X, table)
         return table, labels
@@ -31,7 +33,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             self.feature_names_in_ = np.array(names, object)
         elif hasattr(X, "columns") or hasattr(self, "feature_names_in_"):
             validate_data(self, X, skip_check_array=True)
-        self.n_features_in_ = len(table.names)
+        self.n_features_in_ = len(getattr(X, "columns", table.names))  # a vector is one
         self._header = table.header()
 
     def _read_new(self, X: Any) -> Table:
@@ -39,6 +41,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self._check_fitted()
         if isinstance(X, Table):
             return X
+        check_two_dimensional(X)
         # scikit-learn's check can take longer than predicting, so it sees only doubtful cases.
         if hasattr(self, "feature_names_in_"):
             expected = _names(X) == self.feature_names_in_.tolist()

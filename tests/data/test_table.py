@@ -2,6 +2,7 @@ import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
@@ -78,6 +79,38 @@ def test_integers_too_long_for_a_float_stay_distinct(bits):
     assert len(as_table(np.array([[2**bits], [2**bits + 1]])).distinct(0)) == 2
 
 
+@pytest.mark.parametrize("holder", [list, tuple, np.array, pd.Series, pa.array])
+def test_a_sequence_of_values_is_one_column_but_not_to_an_estimator(holder):
+    assert as_table(holder([3, 1])).values.tolist() == [[3], [1]]
+    assert as_table(holder(["b", "a"])).levels == (("a", "b"),)
+    if holder is not pa.array:
+        with pytest.raises(ValueError, match="Reshape your data"):
+            ID3().fit(holder([3, 1]), [0, 1])
+
+
+@pytest.mark.parametrize("library", ["pyarrow", "polars"])
+def test_other_libraries_tables_keep_names_long_integers_and_vectors(library):
+    module = pytest.importorskip(library)
+    columns = {
+        "key": [2**60, 2**60 + 1, None],
+        "count": [1, None, 3],
+        "v": [[1.0, 2.0], None, [5.0, 6.0]],
+        "day": [datetime.date(1970, 1, 2), None, None],
+        "word": ["b", "a", None],
+    }
+    X = module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+    table, nan = as_table(X), np.nan
+    assert table.names == ("key", "count", "v[0]", "v[1]", "day", "word")
+    assert table.levels[0] == (2**60, 2**60 + 1)
+    expected = [[0, 1, 1, 2, 86400, 1], [1, nan, nan, nan, nan, 0], [nan, 3, 5, 6, nan, nan]]
+    assert_array_equal(table.values, expected)
+    assert ID3().fit(X, [0, 1, 2]).predict(X).tolist() == [0, 1, 2]
+
+
+def test_infinity_passes_when_allowed():
+    assert as_table([0, -np.inf], infinite=True).values.tolist() == [[0], [-np.inf]]
+
+
 def test_the_users_array_stays_writable():
     X = np.zeros((2, 2))
     as_table(X)
@@ -88,7 +121,8 @@ def test_the_users_array_stays_writable():
     ("X", "message"),
     [
         ([], "has no rows"),
-        ([1, 2], "must have rows and columns"),
+        (np.zeros((2, 2, 2)), "must have rows and columns"),
+        (pd.Series([[1], [1, 2]], name="v"), "lists in column 'v' of X differ in length"),
         ([[1], [1, 2]], "differ in length"),
         (pd.DataFrame({"a": [0, np.inf]}), "column 'a' of X holds infinity, in row 1"),
         (sparse.csr_array((10**6, 10**6)), "can be made dense"),
