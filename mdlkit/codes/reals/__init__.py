@@ -1,0 +1,1 @@
+"""Codes for real values, which are sent to a stated precision."""
