@@ -2,27 +2,26 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 
 from ..._support.checks import show, whole
 from ..integers.classic import elias_omega
-from ..integers.numbers import from_zero
-from .choices import one_of
+from ..integers.numbers import from_zero, signed
+from .choices import flag, one_of
 from .code import Choice, Code, Steps, bits_for
 from .errors import DecodeError, LimitError
-from .fields import converters
-from .language import itself, named
-from .walk import check_is_code, code_name, take_apart
+from .fields import annotations, converters, fields_to_infer, holds_record, is_record
+from .language import itself, language, named
+from .lazy import Later, Lazy, as_code
+from .walk import code_name, take_apart
 
 T = TypeVar("T")
-
-#: A code, or a function of no arguments that gives one when it is needed, for recursion.
-Lazy: TypeAlias = Code[T] | Callable[[], Code[T]]
 
 
 def repeat(code: Lazy[Any], n: int) -> Code[Any]:
@@ -38,7 +37,7 @@ def repeat(code: Lazy[Any], n: int) -> Code[Any]:
     >>> repeat(flag(), 3).decode("101")
     [True, False, True]
     """
-    code, n = _as_code(code, "code"), whole(n, "n")
+    code, n = as_code(code, "code"), whole(n, "n")
     return code._repeated(n) or _Repeat(code, n)
 
 
@@ -53,7 +52,7 @@ def list_of(code: Lazy[T], length: Code[int] | None = None) -> Code[list[T]]:
     >>> list_of(one_of("ab")).encode(["b", "a"])
     frozenbitarray('11010')
     """
-    return _ListOf(_as_code(code, "code"), _COUNT if length is None else _as_code(length, "length"))
+    return _ListOf(as_code(code, "code"), _COUNT if length is None else as_code(length, "length"))
 
 
 def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
@@ -62,6 +61,11 @@ def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
     `cls` is a dataclass, a named tuple, `dict`, or any class whose constructor takes its
     attributes by name. A field annotated as a tuple, list, set, string or array decodes as one.
     Fields that the constructor refuses with a ValueError spell no value, as after `reject`.
+
+    If a field that the constructor needs has no code, the fields go in the order of the class,
+    and those without a code take one from their annotations. That suffices for `bool`, `int`,
+    `None`, enums, `Literal`, dataclasses and named tuples, and for unions, lists, tuples and sets
+    of them. ``Annotated[float, real(0.1)]`` names a code in place.
 
     Examples
     --------
@@ -73,13 +77,17 @@ def record(cls: type[T], /, **codes: Lazy[Any]) -> Code[T]:
     >>> code = record(Word, letters=list_of(one_of("ab")), size=one_of(range(8, 16)))
     >>> code.decode(code.encode(Word(("a", "b"), 12)))
     Word(letters=('a', 'b'), size=12)
+    >>> @dataclass
+    ... class Tree:
+    ...     label: Literal["a", "b"]
+    ...     children: "tuple[Tree, Tree] | None"
+    >>> record(Tree).codelength(Tree("a", (Tree("b", None), Tree("a", None))))
+    6.0
     """
     if not isinstance(cls, type):
         raise TypeError(f"record needs a class, not {show(cls)}")
-    fields = [_as_code(code, name) for name, code in codes.items()]
-    names = tuple(codes)
-    hints = converters(cls, names)  # type: ignore[arg-type]
-    return _Record(cls, tuple(zip(names, fields, hints, strict=True)))
+    given = {name: as_code(code, name) for name, code in codes.items()}
+    return _record(cls, fields_to_infer(cls, tuple(given)), given, {})  # type: ignore[arg-type]
 
 
 def union(*codes: Lazy[Any], weights: Iterable[float] | None = None) -> Code[Any]:
@@ -99,59 +107,70 @@ def union(*codes: Lazy[Any], weights: Iterable[float] | None = None) -> Code[Any
     """
     if not codes:
         raise ValueError("union needs at least one code")
-    options = tuple(_as_code(code, "each argument of union") for code in codes)
+    options = tuple(as_code(code, "each argument of union") for code in codes)
     return _Union(options, one_of(range(len(options)), weights), weights is not None)
 
 
-def _as_code(code: Any, name: str) -> Code[Any]:
-    if callable(code) and not isinstance(code, Code | type):
-        return _Later(code, _MADE.get({}))
-    check_is_code(code, name)
-    return code  # type: ignore[no-any-return]
-
-
-#: While a lazy code is being made: the table that the lazy codes inside it share with it.
-_MADE: ContextVar[dict[Any, Code[Any]]] = ContextVar("made")
-#: Whether the `_shortest` of a lazy code is being found. The lazy codes inside it count as 0.
-_BOUNDING = ContextVar("bounding", default=False)
-#: A table stops growing here, for a recursion that makes a new function at every level.
-_MOST_MADE = 256
-
-
-@dataclass(frozen=True, repr=False)
-class _Later(Code[T]):
-    """The code that `make` gives. A recursion builds it once, and not at every level."""
-
-    make: Callable[[], Code[T]]
-    made: dict[Any, Code[Any]] = field(compare=False)
-
-    def now(self) -> Code[T]:
-        if (code := self.made.get(self.make)) is None:
-            token = _MADE.set(self.made)
-            try:
-                code = self.make()
-            finally:
-                _MADE.reset(token)
-            check_is_code(code, f"what {self!r} returns")
-            if len(self.made) < _MOST_MADE:
-                self.made[self.make] = code
-        return code
-
-    @property
-    def _shortest(self) -> float:
-        if _BOUNDING.get():
-            return 0.0
-        token = _BOUNDING.set(True)
-        try:
-            return self.now()._shortest
-        finally:
-            _BOUNDING.reset(token)
-
-    def _steps(self) -> Steps[T]:
-        return (yield self.now(), itself)  # type: ignore[no-any-return]
+class _Field(NamedTuple):
+    cls: type
+    name: str
 
     def __repr__(self) -> str:
-        return getattr(self.make, "__name__", None) or show(self.make)
+        return f"{self.cls.__name__}.{self.name}"
+
+
+def _record(
+    cls: type, names: tuple[str, ...], given: dict[str, Code[Any]], made: dict[Any, Code[Any]]
+) -> Code[Any]:
+    """`made` has the codes so far. A field that holds records waits, as it may hold `cls`."""
+    missing = [_Field(cls, name) for name in names if name not in given]
+    hints = annotations(cls) if missing else {}
+    codes: dict[str, Any] = dict.fromkeys(names) | given
+    waiting = [field for field in missing if holds_record(hints.get(field.name))]
+    for field in missing:
+        hint = hints.get(field.name, Any)
+        codes[field.name] = Later(field, made) if field in waiting else _implied(hint, field, made)
+    converts = converters(cls, tuple(codes))
+    made[cls] = _Record(cls, tuple(zip(codes, codes.values(), converts, strict=True)))
+    for field in waiting:
+        made[field] = _implied(hints[field.name], field, made)
+    return made[cls]
+
+
+def _implied(hint: Any, field: _Field, made: dict[Any, Code[Any]]) -> Code[Any]:
+    """The code that an annotation implies. Stored messages depend on each of these choices."""
+    kind, inner = get_origin(hint), get_args(hint)
+    if kind is Annotated:
+        codes = (note for note in inner if isinstance(note, Code))
+        return next(codes, None) or _implied(inner[0], field, made)
+    if hint is bool:
+        return flag()
+    if hint is int:
+        return signed(elias_omega())
+    if kind is Literal or hint is NoneType:
+        return one_of(inner or [None])
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return one_of(hint)
+    if is_record(hint):
+        return made.get(hint) or _record(hint, fields_to_infer(hint), {}, made)
+    if kind in (Union, UnionType):
+        return union(*(_implied(option, field, made) for option in inner))
+    if inner and (kind in (list, set, frozenset) or (kind is tuple and ... in inner)):
+        return list_of(_implied(inner[0], field, made))
+    if kind is tuple:
+        return _tuple(*(_implied(item, field, made) for item in inner))
+    raise ValueError(
+        f"record needs a code for {field}, and no code follows from {show(hint)}. Pass one as "
+        f"{field.name}=, or name it in the annotation, as in Annotated[float, real(0.01)]"
+    )
+
+
+@language
+def _tuple(*codes: Code[Any]) -> Steps[tuple[Any, ...]]:
+    items = []
+    for i, code in enumerate(codes):
+        items.append((yield code, i))
+    return tuple(items)
 
 
 def _items(x: Any) -> Any:
@@ -255,7 +274,7 @@ class _Record(Code[T]):
     def _steps(self) -> Steps[T]:
         values = {}
         for name, code, convert in self.fields:
-            value = yield code.now() if type(code) is _Later else code, name  # a frame fewer
+            value = yield code.now() if type(code) is Later else code, name  # a frame fewer
             values[name] = value if convert is None else convert(value)
         try:
             return self.cls(**values)
@@ -316,7 +335,7 @@ class _Union(Code[Any]):
     @cached_property
     def _lists(self) -> dict[int, Code[Any]]:
         """The codes that send sequences, each with the code of its items."""
-        codes = (code.now() if isinstance(code, _Later) else code for code in self.codes)
+        codes = (code.now() if isinstance(code, Later) else code for code in self.codes)
         return {i: code.code for i, code in enumerate(codes) if isinstance(code, _ListOf | _Repeat)}
 
     def __repr__(self) -> str:

@@ -4,7 +4,7 @@ import inspect
 import types
 import typing
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -22,16 +22,35 @@ def converters(cls: type, names: tuple[str, ...]) -> tuple[Callable[[Any], Any] 
                 f"record({cls.__name__}) needs a code for each field of {cls.__name__} "
                 f"and for no other, but was given {', '.join(names) or 'none'}: {error}"
             ) from None
-    hints = _annotations(cls)
+    hints = annotations(cls)
     return tuple(_converter(hints.get(name)) for name in names)
 
 
-def _annotations(cls: type) -> dict[str, Any]:
-    # A recursive class names classes that are local, or not defined yet. They are no containers.
-    unknown: dict[str, Any] = {}
+@lru_cache(maxsize=1024)
+def fields_to_infer(cls: type, given: tuple[str, ...] | None = None) -> tuple[str, ...]:
+    """All the fields of a dataclass or named tuple, unless the `given` ones make an instance."""
+    if not is_record(cls):
+        return ()
+    fields = inspect.signature(cls).parameters
+    needed = {name for name, field in fields.items() if field.default is field.empty}
+    return () if given is not None and needed.issubset(given) else tuple(fields)
+
+
+def is_record(hint: Any) -> bool:
+    """Whether an annotation is a dataclass or a named tuple."""
+    return isinstance(hint, type) and (is_dataclass(hint) or hasattr(hint, "_fields"))
+
+
+def holds_record(hint: Any) -> bool:
+    return is_record(hint) or any(map(holds_record, typing.get_args(hint)))
+
+
+def annotations(cls: type) -> dict[str, Any]:
+    """The fields' types. Other classes that are local, or not defined yet, count as `Any`."""
+    unknown: dict[str, Any] = {cls.__name__: cls}
     while True:
         try:
-            return typing.get_type_hints(cls, localns=unknown)
+            return typing.get_type_hints(cls, localns=unknown, include_extras=True)
         except NameError as error:
             if error.name is None or error.name in unknown:
                 return {}
@@ -42,6 +61,8 @@ def _annotations(cls: type) -> dict[str, Any]:
 
 def _converter(hint: Any) -> Callable[[Any], Any] | None:
     kind, inner = typing.get_origin(hint) or hint, typing.get_args(hint)
+    if kind is typing.Annotated:
+        return _converter(inner[0])
     if kind in (typing.Union, types.UnionType):
         # With two kinds of container there is no telling which one a list stands for.
         found = list(filter(None, map(_converter, inner)))

@@ -151,7 +151,7 @@ def test_values_outside(code, value, message):
 @pytest.mark.parametrize(
     ("build", "message"),
     [
-        (lambda: record(Bag, word=flag()), "missing a required argument: 'marks'"),
+        (lambda: record(Plain), "missing a required argument: 'size'"),
         (lambda: record(Not, operand=flag(), other=flag()), "unexpected keyword argument 'other'"),
         (lambda: record(Not, operand=3), "operand must be a code"),
         (lambda: record(Not("p")), "needs a class"),
