@@ -25,7 +25,7 @@ WORDS = 3
 _ID = re.compile(r"(.* )?id|index|idx|no|#|row ?(id|names?|num|number|no)?|unnamed: 0")
 _PERHAPS_ID = re.compile(r"(.* )?(index|key|no|nr|num|number)|(x|v|col|column)? ?\d*")
 #: Chinese and Japanese put no spaces between words, so there a character counts as one.
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]\S*")
+WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_][\w']*")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
 
 
@@ -72,7 +72,7 @@ def text_kind(levels: Any, rows: int) -> Kind:
     if len(sample) and all(isinstance(cell, str) for cell in sample):
         if all(map(_ISO_DATE.fullmatch, sample)) and not np.isnan(_seconds(levels)).any():
             return "date"
-        words = sum(len(_WORD.findall(cell[:200])) for cell in sample)
+        words = sum(map(_count_words, sample))
         if words >= WORDS * len(sample) and len(levels) > min(rows / 2, 2 * rows**0.5):
             return "prose"
     return "identifier" if len(levels) == rows > FEW_ROWS else "category"
@@ -90,6 +90,13 @@ def numbers(table: Table, column: int) -> Array:
         return cells
     seconds = _seconds(table.categories(column))
     return np.where(np.isnan(cells), np.nan, seconds[np.nan_to_num(cells).astype(np.intp)])
+
+
+def _count_words(cell: str) -> int:
+    """A path or an address has words too, but no spaces between them."""
+    start = cell[:200]
+    words = len(WORD.findall(start))
+    return min(words, len(start.split())) if start.isascii() else words
 
 
 def _seconds(cells: Any) -> Array:

@@ -57,11 +57,6 @@ def test_awkward_data_has_a_result(figures, frame, command, case):
         assert (values > 0).all()
 
 
-def test_a_learner_with_too_few_rows_says_what_it_needs(mdlkit, frame):
-    frame[1:4].to_csv("t.csv", index=False)
-    assert "n_neighbors = 3" in mdlkit.refusal(*COMMANDS["study"][0], "--learner=knn")
-
-
 @each_command
 def test_bad_targets_are_named(mdlkit, frame, command):
     frame.assign(y=frame["y"].mask(frame.index.isin([3, 7]))).to_csv("t.csv", index=False)

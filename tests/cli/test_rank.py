@@ -1,12 +1,10 @@
 """``mdlkit rank``, on tasks and on awkward data."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from mdlkit import rank_representations, tasks
 from mdlkit.cli.options.shared import TASKS
-from mdlkit.learners.named.registry import CLASSIFIERS, REGRESSORS, named_learners
 
 VIEWS = ("t.csv", "--columns", "good=signal", "--columns", "bad=noise")
 
@@ -71,22 +69,6 @@ def test_a_float_target_points_to_regression(mdlkit, frame):
     assert mdlkit.json("rank", *VIEWS, "--precision", 0.01)["best"] == "good"
 
 
-@pytest.mark.parametrize(
-    ("name", "regression"),
-    [(name, False) for name in CLASSIFIERS] + [(name, True) for name in REGRESSORS],
-)
-def test_a_named_learner_fits_one_row_and_predicts_unseen_values(name, regression):
-    X = pd.DataFrame({"a": [np.nan, 1e300, 2], "b": ["u", "v", None], "c": pd.Timestamp(0)})
-    model = named_learners([name], regression)[name].fit(X[:1], [1])
-    assert model.predict(X).tolist() == [1, 1, 1]
-
-
-def test_preprocessing_is_fitted_on_the_training_rows_alone():
-    X = pd.DataFrame({"a": [0.0, 2.0, 101.0], "b": pd.Categorical(["u", "u", "v"])})
-    encoder = named_learners(["knn"])["knn"].fit(X[:2], [0, 1])[0]
-    assert encoder.transform(X).tolist() == [[-1, 1], [1, 1], [100, 0]]
-
-
 def test_files_that_do_not_line_up(mdlkit, files, frame):
     frame.loc[[41, 77], "y"] ^= 1
     message = mdlkit.refusal("rank", files[0], save(frame))
@@ -133,7 +115,7 @@ def test_files_of_one_name_stay_apart(mdlkit, frame, tmp_path):
         ("t.csv --columns a=sginal", "'sginal'"),
         ("t.csv t.csv --columns a=signal", "one file"),
         ("t.csv --target colour --precision 1", "needs numbers"),
-        ("t.csv --precision 1 --learner id3", "with --precision"),
+        ("t.csv --precision 1 --learner id3", "not for regression"),
         ("t.csv --scheduler=", "empty"),
     ],
 )

@@ -17,7 +17,7 @@ from ...algorithms.kdtree import nearest_others
 from ...data.alignment import check_aligned
 from ...data.table import Table
 from ...data.targets import Labels, as_labels
-from ...learners.named.esposito import LEARNERS
+from ...learners.named.registry import ESPOSITO, as_learner
 from ...learners.spheres.space import Space
 from ...measures.complexity.compressibility import (
     METHODS,
@@ -53,7 +53,7 @@ def complexity_study(
         Each is an ``(X, y)`` pair, whose errors are cross-validated, or has a test set:
         ``(X, y, X_test, y_test)``, or an object with those attributes as from `shape_concepts`.
     learners : list, or mapping from names, optional
-        Classifiers, and names among the default five of the paper: "adaboost-spheres",
+        Classifiers, or their names. The default is the five of the paper: "adaboost-spheres",
         "adaboost-stumps", "gca", "cart" and "knn".
     estimators : list, or mapping from names, optional
         Methods of `compressibility`, and functions of ``(X, y)``. The default is every method
@@ -212,10 +212,9 @@ def _read_concept(name: Any, concept: Any) -> _Sample:
 
 
 def _read_learners(learners: Any, seed: int) -> dict[Any, Any]:
-    named = _by_name(list(LEARNERS) if learners is None else learners, "learners")
+    named = _by_name(ESPOSITO if learners is None else learners, "learners")
     for name, one in named.items():
-        if isinstance(one, str):
-            one = LEARNERS[among(one, "a learner's name", LEARNERS)]
+        one = as_learner(one)
         if one is None or isinstance(one, RegressorMixin):
             raise TypeError(f"each learner must be a classifier, not {show(one)}")
         named[name] = seeded(one, as_labels([0]), seed)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...data.table import as_table
 from ...learners.base import TableEstimator
-from ...learners.named.registry import named_learners
+from ...learners.named.registry import as_learner
 from ..backend import backend
 from ..inputs import read_problem
 from ..output import check_plot, publish
@@ -21,7 +21,8 @@ def run(arguments: Namespace) -> None:
         raise ValueError("--groups needs a method that holds rows out: prequential, cv or holdout")
     check_plot(arguments)
     regression = arguments.precision is not None
-    learners = named_learners(arguments.learner or ["cart" if regression else "id3"], regression)
+    names = arguments.learner or ["cart" if regression else "id3"]
+    learners = {name.lower(): as_learner(name, regression) for name in names}
     problem = read_problem(arguments)
     representations = problem.representations
     if all(isinstance(learner, TableEstimator) for learner in learners.values()):

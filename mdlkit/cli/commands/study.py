@@ -5,8 +5,7 @@ from typing import Any
 
 from ..._support.report import counted
 from ...applications.study.run import complexity_study
-from ...learners.named.esposito import LEARNERS
-from ...learners.named.registry import named_learners
+from ...learners.named.registry import as_learner
 from ...tasks.shapes import shape_concepts
 from ..account import Account
 from ..backend import backend
@@ -19,7 +18,7 @@ CONCEPTS = 100
 def run(arguments: Namespace) -> None:
     """Correlate the estimates with the learners' errors, over files or generated concepts."""
     check_plot(arguments)
-    learners = arguments.learner and named_learners(arguments.learner, as_named=LEARNERS)
+    learners = arguments.learner and {n.lower(): as_learner(n) for n in arguments.learner}
     read, concepts = _files(arguments) if arguments.inputs else _generated(arguments)
     with backend(arguments) as n_jobs:
         study = complexity_study(

@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...learners.named.registry import CLASSIFIERS
+
 TASKS = (
     *("two-clumps", "two-or-more-clumps"),
     *(f"tic{level}" for level in range(1, 7)),
@@ -15,7 +17,7 @@ READING = (
     *("target", "drop", "categorical", "header", "skip_rows", "separator"),
     *("decimal", "date_format", "missing", "encoding", "sheet"),
 )
-LEARNERS = "id3, pt1, cart, knn, logistic, forest"
+LEARNERS = ", ".join(CLASSIFIERS)
 TASK_HELP = "two-clumps, two-or-more-clumps, tic1 ... tic6, handwriting or digits"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

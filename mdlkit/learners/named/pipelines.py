@@ -1,92 +1,87 @@
 """scikit-learn's learners, made to take any table and any training block, however small."""
 
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import TransformerMixin
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from threadpoolctl import ThreadpoolController
 
 from ..._support.checks import Array
-from ...data.table import as_table
-from ..base import TableEstimator
+from ...data.encoder import Encoder
 
-NEIGHBORS = 5
-#: The most categories of one column that get an indicator.
-INDICATORS = 64
+_thread_pools = cache(ThreadpoolController)
 
 
-def pipeline(name: str, regression: bool) -> Pipeline:
-    """The learner called `name`, behind its preprocessing."""
-    classifier, regressor = {
-        "cart": (DecisionTreeClassifier(), DecisionTreeRegressor(min_samples_leaf=5)),
-        "knn": (Neighbors(), NeighborsRegressor()),
-        "logistic": (Logistic(max_iter=1000), None),
-        "linear": (None, Ridge()),
-        "forest": (RandomForestClassifier(), RandomForestRegressor()),
-    }[name]
-    return make_pipeline(Encoder(), regressor if regression else classifier)
+def cart(regression: bool = False) -> Any:
+    tree = TreeRegressor(min_samples_leaf=5) if regression else DecisionTreeClassifier()
+    return make_pipeline(Encoder(), tree)
 
 
-class Encoder(TransformerMixin, TableEstimator):  # type: ignore[misc]
-    """Any table as finite numbers, using only the rows that it is fitted on.
-
-    A numeric column is standardised, and a missing cell gets the mean and an indicator. A
-    category gets an indicator if it occurs twice, so an identifier gives nothing to learn.
-    """
-
-    #: It never reads the labels, so a receiver can fit it too, and it costs no bits.
-    label_free = True
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        table = as_table(X)
-        self._keep_columns(X, table)
-        self.numeric_ = [j for j, levels in enumerate(table.levels) if levels is None]
-        numbers = np.ma.masked_invalid(table.values[:, self.numeric_], copy=False)
-        self.mean_ = numbers.mean(axis=0).filled(0.0)
-        varies = (numbers.max(axis=0) > numbers.min(axis=0)).filled(False)
-        self.scale_ = np.where(varies, numbers.std(axis=0).filled(1.0), np.inf)
-        self.gaps_ = np.flatnonzero(np.isnan(table.values).any(axis=0))
-        self.indicators_ = [
-            (j, level)
-            for j, levels in enumerate(table.levels)
-            if levels is not None
-            for level in _common(table.values[:, j])
-        ]
-        return self
-
-    def transform(self, X: Any) -> Array:
-        values = self._read_new(X).values
-        numbers = np.nan_to_num((values[:, self.numeric_] - self.mean_) / self.scale_, copy=False)
-        indicators = [values[:, j] == level for j, level in self.indicators_]
-        encoded = np.column_stack([numbers, np.isnan(values[:, self.gaps_]), *indicators])
-        # Trees work in float32, where an outlier must stay finite; and each learner needs a column.
-        return encoded.clip(-1e30, 1e30) if encoded.shape[1] else np.zeros((len(values), 1))
+def forest(regression: bool = False) -> Any:
+    return make_pipeline(Encoder(), ForestRegressor() if regression else RandomForestClassifier())
 
 
-def _common(column: Array) -> Array:
-    levels, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:INDICATORS]
-    return np.sort(levels[order[counts[order] > 1]])
+def knn(regression: bool = False, neighbors: int = 3) -> Any:
+    return make_pipeline(Encoder(), (NeighborsRegressor if regression else Neighbors)(neighbors))
+
+
+def logistic() -> Any:
+    return make_pipeline(Encoder(), Logistic(max_iter=1000))
+
+
+def linear() -> Any:
+    return make_pipeline(Encoder(), Ridge())
 
 
 class _FewNeighbors:
     """Takes as many neighbours as there are rows, if there are fewer than usual."""
 
-    def fit(self, X: Array, y: Array) -> Any:
-        self.n_neighbors = min(NEIGHBORS, len(X))
+    def __init__(self, neighbors: int) -> None:
+        super().__init__()
+        self.neighbors = neighbors
+
+    def fit(self, X: Any, y: Array) -> Any:
+        self.n_neighbors = min(self.neighbors, X.shape[0])
         return super().fit(X, y)  # type: ignore[misc]
 
 
 class Neighbors(_FewNeighbors, KNeighborsClassifier):  # type: ignore[misc]
-    """The vote of the five nearest rows."""
+    """The vote of the nearest rows."""
 
 
 class NeighborsRegressor(_FewNeighbors, KNeighborsRegressor):  # type: ignore[misc]
-    """The mean of the five nearest rows."""
+    """The mean of the nearest rows."""
+
+    def predict(self, X: Any) -> Any:
+        # Which of two equally near rows is taken depends on the threads, and so on n_jobs.
+        with _thread_pools().limit(limits=1, user_api="openmp"):
+            return super().predict(X)
+
+
+class _AnyUnit:
+    """Grows trees on targets from 0 to 1, as scikit-learn takes a small variance for none."""
+
+    def fit(self, X: Any, y: Array) -> Self:
+        least, span = np.min(y), np.ptp(y) or 1.0
+        # Rounding makes the targets, and so the choice among equal splits, the same in any unit.
+        super().fit(X, np.round((y - least) / span * 2**40) / 2**40)  # type: ignore[misc]
+        trees: list[Any] = getattr(self, "estimators_", [self])
+        for tree in trees:
+            tree.tree_.value[:] = tree.tree_.value * span + least
+        return self
+
+
+class TreeRegressor(_AnyUnit, DecisionTreeRegressor):  # type: ignore[misc]
+    """A regression tree for targets in any unit."""
+
+
+class ForestRegressor(_AnyUnit, RandomForestRegressor):  # type: ignore[misc]
+    """A random forest for targets in any unit."""
 
 
 class Logistic(LogisticRegression):  # type: ignore[misc]

@@ -1,40 +1,63 @@
-"""The learners that the command line knows by name."""
+"""The learners that Python and the command line know by name."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from ..._support.report import listed
 
-CLASSIFIERS = ("id3", "pt1", "cart", "knn", "logistic", "forest")
-REGRESSORS = ("cart", "knn", "linear", "forest")
+def _lazy(module: str, name: str, **parameters: Any) -> Callable[..., Any]:
+    """Each import costs start-up time, so only the chosen learner pays it."""
+    return lambda **more: getattr(import_module(f"..{module}", __package__), name)(
+        **parameters, **more
+    )
 
 
-def named_learners(
-    names: Sequence[str], regression: bool = False, as_named: Collection[str] = ()
-) -> dict[str, Any]:
-    """An estimator for each name, which takes a table as it was read.
+CLASSIFIERS = {
+    "mixture": _lazy("mixture.estimators", "Mixture"),
+    "shortest-tree": _lazy("trees.shortest", "ShortestTree"),
+    "shortest-rules": _lazy("rules.shortest", "ShortestRules"),
+    "id3": _lazy("trees.id3", "ID3"),
+    "pt1": _lazy("trees.pt1", "PT1"),
+    "gca": _lazy("spheres.classifier", "SphereCover", scale=True),
+    "adaboost-spheres": _lazy("boosting", "AdaBoost", weak="spheres"),
+    "adaboost-stumps": _lazy("boosting", "AdaBoost", weak="stumps"),
+    **{n: _lazy("named.pipelines", n) for n in ("cart", "knn", "logistic", "forest")},
+}
+REGRESSORS = {
+    "mixture": _lazy("mixture.estimators", "MixtureRegressor"),
+    "shortest-tree": _lazy("trees.shortest", "ShortestTreeRegressor"),
+    **{n: _lazy("named.pipelines", n, regression=True) for n in ("cart", "knn", "forest")},
+    "linear": _lazy("named.pipelines", "linear"),
+}
+#: The five learners of Esposito's study.
+ESPOSITO = ("adaboost-spheres", "adaboost-stumps", "gca", "cart", "knn")
 
-    The names in `as_named` stand for themselves: the caller has its own learners for them.
+
+def as_learner(learner: Any, regression: bool = False) -> Any:
+    """A new estimator for a name, which takes any table. Anything else is returned as it is.
+
+    "knn" takes 3 neighbours, and a name such as "15-nn" gives another number.
+
+    Examples
+    --------
+    >>> as_learner("id3")
+    ID3()
     """
-    names = [name.lower() for name in names]
-    known = dict.fromkeys([*as_named, *(REGRESSORS if regression else CLASSIFIERS)])
-    for name in names:
-        if name not in known:
-            kind = "with --precision the learners" if regression else "the learners"
-            raise ValueError(f"--learner: {name!r} is unknown; {kind} are {listed(known, 20)}")
-    return {name: name if name in as_named else _learner(name, regression) for name in names}
+    if not isinstance(learner, str):
+        return learner
+    name, known = learner.lower(), REGRESSORS if regression else CLASSIFIERS
+    if neighbors := re.fullmatch(r"([1-9][0-9]*)-nn", name):
+        return known["knn"](neighbors=int(neighbors[1]))
+    if name not in known:
+        task = "regression" if regression else "class labels"
+        problem = f"is not for {task}" if name in CLASSIFIERS | REGRESSORS else "is unknown"
+        raise ValueError(
+            f"the learner {learner!r} {problem}; for {task} the learners are {', '.join(known)}"
+        )
+    return known[name]()
 
 
-def _learner(name: str, regression: bool) -> Any:
-    # Each import costs start-up time, so only the chosen learner pays it.
-    if name == "id3":
-        from ..trees.id3 import ID3
-
-        return ID3()
-    if name == "pt1":
-        from ..trees.pt1 import PT1
-
-        return PT1()
-    from .pipelines import pipeline
-
-    return pipeline(name, regression)
+def names_regressor(name: str) -> bool:
+    """Whether a name can only mean a regressor."""
+    return name.lower() in REGRESSORS.keys() - CLASSIFIERS.keys()

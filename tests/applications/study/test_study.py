@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from mdlkit import ID3, LearnerError, SphereCover, complexity_study, compressibility
+from mdlkit import ID3, Encoder, LearnerError, SphereCover, complexity_study, compressibility
 from mdlkit.applications.study import relations as study_statistics
 from mdlkit.tasks import shape_concepts
 
@@ -43,7 +43,8 @@ def test_the_pairs_are_estimates_and_test_errors(study):
         assert study.complexity["label-entropy"][i] == pytest.approx(
             stats.entropy(np.bincount(c.y), base=2)
         )
-        for name, model in ("gca", SphereCover()), ("knn", KNeighborsClassifier(3)):
+        knn = make_pipeline(Encoder(), KNeighborsClassifier(3))
+        for name, model in ("gca", SphereCover()), ("knn", knn):
             error = 1 - model.fit(c.X, c.y).score(c.X_test, c.y_test)
             assert study.errors[name][i] == pytest.approx(error)
     pairs = study.to_frame().query("learner == 'cart' and estimator == 'gca'")
@@ -174,7 +175,7 @@ def test_same_result_on_any_backend(backend):
         ({"concepts": {"a": ([[0], [1]], [0, None])}}, ValueError, "concept 'a'.*row 1"),
         ({"concepts": [([[0], [1]], [0.5, 1])]}, ValueError, "regression"),
         ({"concepts": [([[0], [1]], [0, 1], [[0]], [0, 1])]}, ValueError, "X_test has 1"),
-        ({"concepts": [([[0], [1]], [0, 1])] * 3}, LearnerError, "knn.* concept 0.*n_neighbors"),
+        ({"learners": KNeighborsClassifier(9999)}, LearnerError, "concept 0.*n_neighbors"),
         ({"learners": ["svm"]}, ValueError, "adaboost-spheres"),
         ({"learners": []}, ValueError, "empty"),
         ({"learners": [ID3(), ID3()]}, ValueError, "mapping"),
