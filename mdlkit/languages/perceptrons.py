@@ -52,6 +52,8 @@ class Perceptron:
             total += 2 * by_value[row[attribute]] - sum(weights)
         return self.classes[int(total > 0)]
 
+    __call__ = predict
+
 
 @language
 def perceptron_tree(arities: Arities, n_classes: int = 2, additive: bool = False) -> Steps[Any]:

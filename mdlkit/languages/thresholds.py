@@ -1,6 +1,5 @@
 """Binary trees that compare a numeric attribute with a threshold at each split."""
 
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -10,16 +9,16 @@ from ..codes.core.choices import flag, one_of
 from ..codes.core.code import Code, Steps
 from ..codes.core.combinators import repeat
 from ..codes.core.language import itself, language, named
-from .trees import Split
+from .trees import Split, Tree, is_split
 
 Test: TypeAlias = Code[Any] | Iterable[float] | int
 
 
 @dataclass(frozen=True)
-class Threshold:
+class Threshold(Tree):
     """A split: rows with ``row[attribute] <= threshold`` go to `low`, and the others to `high`.
 
-    A subtree is another `Threshold` or a leaf. Missing values go low if `missing_low`.
+    Missing values go low if `missing_low`.
     """
 
     attribute: Hashable
@@ -28,21 +27,14 @@ class Threshold:
     high: Any
     missing_low: bool = False
 
-    def __call__(self, row: Any) -> Any:
-        """The leaf that `row` reaches."""
-        node: Any = self
-        while isinstance(node, Threshold | Split):
-            x = row[node.attribute]
-            if isinstance(node, Split):
-                node = node.children[int(x)]
-            elif node.missing_low if math.isnan(x) else x <= node.threshold:
-                node = node.low
-            else:
-                node = node.high
-        return node
+    @property
+    def children(self) -> tuple[Any, ...]:  # type: ignore[override]
+        return self.low, self.high
+
+    def branch(self, cell: Any) -> Any:
+        return cell > self.threshold if self.missing_low else (cell <= self.threshold) ^ True
 
 
-is_split = named("split?", lambda node: isinstance(node, Threshold | Split))
 leaf_class = named("class", itself)
 
 

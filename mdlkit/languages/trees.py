@@ -1,6 +1,6 @@
 """Decision trees over attributes with finitely many values.
 
-A tree is a `Split` or a leaf, and a leaf is a class from ``range(n_classes)``.
+A tree is a `Tree`, such as a `Split`, or else a leaf: a class from ``range(n_classes)``.
 """
 
 import math
@@ -27,15 +27,34 @@ from ..codes.integers.numbers import from_zero
 Arities: TypeAlias = Mapping[Any, int] | Sequence[int]
 
 
+class Tree:
+    """A test of `attribute`, with a subtree or a leaf in `children` for each outcome.
+
+    Calling it on a row gives the leaf that the row reaches or, if that leaf can be called too,
+    what it gives for the row.
+    """
+
+    attribute: Hashable
+    children: tuple[Any, ...]
+
+    def branch(self, cell: Any) -> Any:
+        """The index of the child that a cell goes to, or that each of an array does."""
+        return cell
+
+    def __call__(self, row: Any) -> Any:
+        leaf = find_leaf(self, row)
+        return leaf(row) if callable(leaf) else leaf
+
+
 @dataclass(frozen=True)
-class Split:
-    """A test of `attribute`, with a subtree for each of its values in order."""
+class Split(Tree):
+    """A branch for each value of `attribute`. A row gives its value as an index."""
 
     attribute: Hashable
     children: tuple[Any, ...]
 
 
-_IS_SPLIT = named("split?", lambda node: isinstance(node, Split))
+is_split = named("split?", lambda node: isinstance(node, Tree))
 _LEAF = named("leaf", itself)
 
 
@@ -100,11 +119,11 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
     if not inner * least < count <= 1 + inner * most:
         reject("no tree has these numbers of nodes and splits")
     splits = set((yield subset(count, inner), named("shape", _split_positions)))
-    is_split = (position in splits for position in range(count))
+    shape = (position in splits for position in range(count))
 
     @language
     def node(untested: tuple[Any, ...]) -> Steps[Any]:
-        splitting = next(is_split, None)
+        splitting = next(shape, None)
         if splitting is None or (splitting and not untested):
             reject("the shape does not fit the attributes")
         if not splitting:
@@ -113,7 +132,7 @@ def enumerated_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any
         return (yield from _split(attribute, arities[attribute], untested, node))
 
     tree = yield node(tuple(arities)), named("root", itself)
-    if next(is_split, None) is not None:
+    if next(shape, None) is not None:
         reject("the tree ends before its shape does")
     return tree
 
@@ -124,7 +143,7 @@ def flagged_tree(arities: Arities, leaf: Callable[[tuple[Any, ...]], Code[Any]])
     names = one_of(arities) if arities else None
 
     def steps(untested: tuple[Any, ...]) -> Steps[Any]:
-        if names is None or not (yield flag(), _IS_SPLIT):
+        if names is None or not (yield flag(), is_split):
             return (yield leaf(untested), _LEAF)
         attribute = yield names, "attribute"
         return (yield from _split(attribute, arities[attribute], untested, node))
@@ -152,14 +171,14 @@ def preorder(tree: Any) -> Iterator[Any]:
     stack = [tree]
     while stack:
         yield (node := stack.pop())
-        if isinstance(node, Split):
+        if isinstance(node, Tree):
             stack.extend(reversed(node.children))
 
 
 def find_leaf(tree: Any, row: Any) -> Any:
-    """The leaf that `row` reaches, where ``row[attribute]`` is the index of a value."""
-    while isinstance(tree, Split):
-        tree = tree.children[row[tree.attribute]]
+    """The leaf that `row` reaches."""
+    while isinstance(tree, Tree):
+        tree = tree.children[int(tree.branch(row[tree.attribute]))]
     return tree
 
 

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 
 from mdlkit import DecodeError, elias_omega
@@ -15,7 +16,7 @@ from mdlkit.languages import (
     find_leaf,
     threshold_tree,
 )
-from mdlkit.languages.trees import additive_tree_bits, decision_tree_bits
+from mdlkit.languages.trees import additive_tree_bits, decision_tree_bits, preorder
 
 SETTINGS = [({}, 2), ({"a": 2}, 1), ({"a": 2, "b": 2}, 2), ({"a": 3, "b": 1}, 3), ({0: 2, 1: 3}, 2)]
 each_setting = pytest.mark.parametrize(("arities", "k"), SETTINGS)
@@ -124,3 +125,12 @@ def test_find_leaf():
 def test_threshold_tree_takes_attributes_by_position():
     tests, tree = [range(8), [0.5, 1.5], 3], Threshold(1, 1.5, 0, Split(2, (0, 1, 0)))
     assert threshold_tree(tests).encode(tree) == threshold_tree(dict(enumerate(tests))).encode(tree)
+
+
+def test_splits_and_thresholds_nest_either_way():
+    inner = Threshold("x", 1.5, Split("c", (3, 4)), 5, missing_low=True)
+    tree = Split("c", (inner, Threshold("x", 0, 6, 7)))
+    rows = [{"c": c, "x": x} for c in (0, 1.0) for x in (0, 1.5, np.float32(2), math.nan)]
+    assert [find_leaf(tree, row) for row in rows] == [3, 3, 5, 3, 6, 7, 7, 7]
+    assert [tree(row) for row in rows] == [3, 3, 5, 3, 6, 7, 7, 7]
+    assert [node for node in preorder(tree) if not callable(node)] == [3, 4, 5, 6, 7]

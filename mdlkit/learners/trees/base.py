@@ -11,7 +11,7 @@ from ..._support.report import counted, printable
 from ...codes.core.code import Code
 from ...data.table import Table
 from ...data.targets import Labels
-from ...languages.trees import Split, find_leaf
+from ...languages.trees import Split
 from ..base import TableClassifier
 from ..pricing.description import Description
 from .binned_code import Attributes, Binned, binned, cuts_code
@@ -81,8 +81,8 @@ class TreeClassifier(TableClassifier):
             return Binned(cuts, self._unflatten(attributes.translation(self._binning, cuts)))
 
         def apply(sent: Binned) -> Array:
-            rows, arities = attributes.rows(sent.cuts).tolist(), attributes.arities(sent.cuts)
-            return np.array([self._apply(sent.hypothesis, row, arities) for row in rows])
+            tree, rows = sent.hypothesis, attributes.rows(sent.cuts).tolist()
+            return np.array([tree(row) if callable(tree) else tree for row in rows])
 
         # The closed form needs each node to stand once in the receiver's tree, as it does
         # whenever X includes the training rows.
@@ -141,8 +141,3 @@ class TreeClassifier(TableClassifier):
     def _leaf(self, node: int, translation: dict[int, Array]) -> Any:
         """A leaf as the tree code sends it."""
         return int(self._nodes[node, LABEL])
-
-    @staticmethod
-    def _apply(tree: Any, row: list[int], arities: dict[int, int]) -> int:
-        """The receiver's prediction for a row of branch numbers."""
-        return int(find_leaf(tree, row))

@@ -12,7 +12,7 @@ from ...codes.core.code import Code
 from ...codes.counting.logarithms import log_binomial
 from ...data.table import Table
 from ...languages.perceptrons import Perceptron, count_inputs, perceptron_tree, weights_bits
-from ...languages.trees import additive_tree_bits, decision_tree_bits, find_leaf
+from ...languages.trees import additive_tree_bits, decision_tree_bits
 from ..pricing.description import Description
 from .base import TreeClassifier
 from .binned_code import Attributes
@@ -110,11 +110,6 @@ class PT1(TreeClassifier):
                     bias, by_value = bias + 2 * int(by_value[0]), by_value[1:] - by_value[0]
                 bias, weights[j] = bias + int(by_value.sum()), tuple(by_value.tolist())
         return Perceptron(bias, weights, (low, high))
-
-    @staticmethod
-    def _apply(tree: Any, row: list[int], arities: dict[int, int]) -> int:
-        leaf = find_leaf(tree, row)
-        return leaf.predict(row) if isinstance(leaf, Perceptron) else int(leaf)
 
     def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
         sizes = leaves, int(np.count_nonzero(branches)), len(self.classes_) + 1

@@ -14,13 +14,14 @@ from ..._support.plot import axes, legend_beside
 from ..._support.report import Report, counted, plain
 from ...codes.core.code import Code
 from ...data.alignment import as_data
+from ...languages.trees import preorder
 from .custom import users_class
 from .examples import Examples
 from .formulas import NormalForms
 from .hypothesis_class import Goal, HypothesisClass
 from .lookup import Tables
 from .spheres import Spheres
-from .trees import Trees, splits
+from .trees import Trees
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,7 +83,7 @@ class Randomness(Report):
 
     def __getstate__(self) -> tuple[list[Any], dict[str, Any]]:
         # pickle recurses, but not into what it has met, so a deep tree goes from the leaves up.
-        return list(splits(self.hypothesis))[::-1], vars(self)
+        return list(preorder(self.hypothesis))[::-1], vars(self)
 
     def __setstate__(self, state: tuple[list[Any], dict[str, Any]]) -> None:
         vars(self).update(state[1])

@@ -7,7 +7,6 @@ give the lower bound.
 
 import math
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -17,7 +16,7 @@ import numpy as np
 from ..._support.checks import Array
 from ...codes.universal.labels import error_list_bits, label_bits
 from ...languages.thresholds import Threshold, threshold_tree
-from ...languages.trees import Split
+from ...languages.trees import Split, Tree, preorder
 from .examples import Examples, tiny_examples
 from .greedy_trees import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP, Grown, Prices, grow
 from .hypothesis_class import Fit, Goal, HypothesisClass
@@ -239,13 +238,5 @@ def _compile() -> None:
 def _tested(tree: Any, examples: Examples) -> Array:
     """The column of each split."""
     position = {column.attribute: j for j, column in enumerate(examples.columns)}
-    return np.array([position[node.attribute] for node in splits(tree)], np.intp)
-
-
-def splits(tree: Any) -> Iterator[Split | Threshold]:
-    """The inner nodes of a tree, each before its children."""
-    waiting, inner = [tree], (Split, Threshold)
-    while waiting:
-        if isinstance(node := waiting.pop(), inner):
-            yield node
-            waiting += node.children if isinstance(node, Split) else (node.low, node.high)
+    splits = (node for node in preorder(tree) if isinstance(node, Tree))
+    return np.array([position[node.attribute] for node in splits], np.intp)

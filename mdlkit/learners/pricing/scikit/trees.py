@@ -1,6 +1,7 @@
 """Decision trees, with each threshold named among the rows of X that reach its node."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from ....codes.core.code import Code, Steps
 from ....codes.core.combinators import record
 from ....codes.core.language import language, named, reject
 from ....data.targets import Labels, Target
-from ....languages.thresholds import Threshold, is_split, leaf_class
+from ....languages.thresholds import Threshold, leaf_class
+from ....languages.trees import is_split, preorder
 from ..description import Description
 from .receiver import INTEGER, check_columns, once
 
@@ -104,20 +106,19 @@ def _node(matrix: Any, rows: Array, leaf: Code[int]) -> Steps[Any]:
         reject("the column is constant in these rows")
     # The last cut would send every row low.
     cut = yield one_of(cuts[:-1]), named("threshold", lambda t: (t.threshold, t.missing_low))
-    goes_low = _goes_low(cells, *cut)
-    low = yield _node(matrix, rows[goes_low], leaf), "low"
-    high = yield _node(matrix, rows[~goes_low], leaf), "high"
-    return Threshold(attribute, cut[0], low, high, cut[1])
+    test = Threshold(attribute, cut[0], None, None, cut[1])
+    goes_high = test.branch(cells)
+    low = yield _node(matrix, rows[~goes_high], leaf), "low"
+    return replace(test, low=low, high=(yield _node(matrix, rows[goes_high], leaf), "high"))
 
 
 def _apply(tree: Any, matrix: Any) -> Array:
-    predictions = np.empty(matrix.shape[0], np.int64)
-    stack = [(tree, np.arange(len(predictions)))]
-    while stack:
-        node, rows = stack.pop()
+    predictions, waiting = np.empty(matrix.shape[0], np.int64), [np.arange(matrix.shape[0])]
+    for node in preorder(tree):
+        rows = waiting.pop()
         if isinstance(node, Threshold):
-            low = _goes_low(_cells(matrix, rows, node.attribute), node.threshold, node.missing_low)
-            stack += [(node.low, rows[low]), (node.high, rows[~low])]
+            high = node.branch(_cells(matrix, rows, node.attribute))
+            waiting += rows[high], rows[~high]
         else:
             predictions[rows] = node
     return predictions
@@ -127,10 +128,6 @@ def _cells(matrix: Any, rows: Array, column: Any) -> Array:
     dense = not sparse.issparse(matrix)
     cells: Array = matrix[rows, column] if dense else matrix[:, [column]].toarray()[rows, 0]
     return cells
-
-
-def _goes_low(cells: Array, threshold: float, missing_low: bool) -> Array:
-    return np.where(np.isnan(cells), missing_low, cells <= threshold)
 
 
 def _as_single(X: Any) -> Any:
