@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..._support.checks import Array
 from ...codes.core.choices import one_of
@@ -45,6 +45,19 @@ class Description:
     @cached_property
     def predictions(self) -> Array:
         return self.shortcut[1] if self.shortcut else self.apply(self.hypothesis)
+
+
+#: ``(model, X, target)`` to the model's description.
+Describer: TypeAlias = Callable[[Any, Any, Any], Description]
+
+
+def no_code(what: str) -> TypeError:
+    """The error for a model that cannot be priced."""
+    return TypeError(
+        f"mdlkit has no code for {what}. Add one with register_model or a codelength() method, "
+        "or use the prequential code (prequential_codelength, rank_representations), which "
+        "needs none"
+    )
 
 
 @language

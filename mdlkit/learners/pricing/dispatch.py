@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import is_regressor
@@ -17,9 +17,8 @@ from ...codes.core.combinators import record
 from ...data.alignment import count_rows
 from ...data.targets import Labels, Target, as_amounts, as_labels
 from ..base import TableClassifier
-from .description import Description, some_of
+from .description import Describer, Description, no_code, some_of
 
-Describer: TypeAlias = Callable[[Any, Any, Any], Description]
 D = TypeVar("D", bound=Describer)
 
 _registered: dict[type, Describer] = {}
@@ -118,39 +117,31 @@ def describe(model: Any, X: Any, target: Target) -> Description:
 
 def check_describable(learner: Any) -> None:
     """Raise `TypeError` if the models of a learner, fitted or not, have no code."""
-    if _describer(learner) is not _describe_stated and not isinstance(learner, TableClassifier):
-        from .scikit import check_parts
+    if _describer(learner) not in (_describe_stated, _describe_ours):
+        from . import scikit
 
-        check_parts(learner)
-
-
-def no_code(what: str) -> TypeError:
-    """The error for a model that cannot be priced."""
-    return TypeError(
-        f"mdlkit has no code for {what}. Add one with register_model or a codelength() method, "
-        "or use the prequential code (prequential_codelength, rank_representations), which "
-        "needs none"
-    )
+        for part in scikit.inner_learners(learner):
+            check_describable(part)
 
 
 def _describer(model: Any) -> Describer:
+    """The nearest of a model's classes that has a code, or that states a length, decides."""
+    if isinstance(model, type):
+        raise TypeError(f"expected a model, not the class {model.__name__}; call it to get one")
     for cls in type(model).__mro__:
         if cls in _registered:
             return _registered[cls]
-    stated = getattr(model, "codelength", None)
-    # Some of our own state a length too, but they have a real code. A user's override wins.
-    ours = getattr(stated, "__module__", __name__).startswith("mdlkit.")
-    if isinstance(model, TableClassifier) and ours:
-        return _describe_ours
-    if callable(stated) and not isinstance(model, Code | type):
-        return _describe_stated
-    from .scikit import DESCRIBERS  # it loads much of scikit-learn
+        if issubclass(cls, TableClassifier) and "_describe" in vars(cls):
+            return _describe_ours
+        if "codelength" in vars(cls):
+            break
+        if cls.__module__.startswith("sklearn."):
+            from . import scikit  # it loads much of scikit-learn
 
-    for classes, describer in DESCRIBERS:
-        if isinstance(model, classes):
-            return describer
-    if isinstance(model, type):
-        raise TypeError(f"expected a model, not the class {model.__name__}; call it to get one")
+            if describer := scikit.describers(describe).get(cls):
+                return describer
+    if callable(getattr(model, "codelength", None)) and not isinstance(model, Code):
+        return _describe_stated
     raise no_code(type(model).__name__)
 
 

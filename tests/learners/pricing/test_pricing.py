@@ -363,3 +363,15 @@ def test_nothing_is_kept_from_one_call_to_the_next():
     del rows
     gc.collect()
     assert alive() is None
+
+
+def test_stored_points_are_found_among_the_rows():
+    rows = np.array([[0.0], [0], [0], [5], [9], [20]])
+    labels = as_labels(list("abbaba"))
+
+    def store(points, targets):
+        sent = describe(KNeighborsClassifier(2).fit(points, list(targets)), rows, labels).hypothesis
+        return sent["rows"].tolist(), "".join(labels.classes[sent["targets"]])
+
+    assert store(rows, "abbaba") == ([0, 1, 2, 3, 4, 5], "abbaba")
+    assert store([[20], [5], [5], [19], [900]], "abbba") == ([3, 3, 5, 5], "bbab")

@@ -4,6 +4,7 @@ The receiver has X, the target's alphabet, the learner with its settings, and th
 Whatever a model learned from the labels is sent.
 """
 
+from functools import cache, partial
 from typing import Any
 
 from sklearn import ensemble, linear_model, svm
@@ -12,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from ..dispatch import Describer, check_describable, no_code
+from ..description import Describer, no_code
 from .ensembles import describe_adaboost, describe_forest
 from .linear import describe_linear_classifier, describe_linear_regressor
 from .neighbors import describe_neighbors
@@ -52,24 +53,28 @@ _LINEAR_REGRESSORS = (
     svm.LinearSVR,
 )
 
-DESCRIBERS: tuple[tuple[tuple[type, ...], Describer], ...] = (
-    ((DecisionTreeClassifier, DecisionTreeRegressor), describe_tree),
-    (_FORESTS, describe_forest),
-    ((ensemble.AdaBoostClassifier,), describe_adaboost),
-    (_LINEAR_CLASSIFIERS, describe_linear_classifier),
-    (_LINEAR_REGRESSORS, describe_linear_regressor),
-    ((KNeighborsClassifier, KNeighborsRegressor), describe_neighbors),
-    ((Pipeline,), describe_pipeline),
-)
+
+@cache
+def describers(describe: Describer) -> dict[type, Describer]:
+    """The describer of each class. `describe` prices a model that stands inside another."""
+    return {
+        **dict.fromkeys((DecisionTreeClassifier, DecisionTreeRegressor), describe_tree),
+        **dict.fromkeys(_FORESTS, describe_forest),
+        **dict.fromkeys(_LINEAR_CLASSIFIERS, describe_linear_classifier),
+        **dict.fromkeys(_LINEAR_REGRESSORS, describe_linear_regressor),
+        **dict.fromkeys((KNeighborsClassifier, KNeighborsRegressor), describe_neighbors),
+        ensemble.AdaBoostClassifier: partial(describe_adaboost, describe),
+        Pipeline: partial(describe_pipeline, describe),
+    }
 
 
-def check_parts(learner: Any) -> None:
-    """Refuse a learner of a known class whose settings or parts have no code."""
+def inner_learners(learner: Any) -> list[Any]:
+    """The learners inside a learner. One whose steps or settings have no code is refused."""
     if isinstance(learner, Pipeline):
         for name, step in learner.steps[:-1]:
             check_step(name, step)
-        check_describable(learner.steps[-1][1])
-    elif isinstance(learner, ensemble.AdaBoostClassifier) and learner.estimator is not None:
-        check_describable(learner.estimator)
-    elif getattr(learner, "metric", None) == "precomputed":
+        return [learner.steps[-1][1]]
+    if getattr(learner, "metric", None) == "precomputed":
         raise no_code("nearest neighbours with precomputed distances")
+    boosts = isinstance(learner, ensemble.AdaBoostClassifier) and learner.estimator is not None
+    return [learner.estimator] if boosts else []

@@ -9,8 +9,7 @@ from ...._support.checks import Array
 from ....codes.core.combinators import list_of, record, repeat
 from ....codes.integers.classic import elias_omega
 from ....data.targets import Labels, Target
-from ..description import Description
-from ..dispatch import describe
+from ..description import Describer, Description
 from .precision import LEVELS, integer_bits, scaled, shortest
 from .receiver import INTEGER, as_matrix, check_columns, once, vote
 from .trees import describe_nodes
@@ -36,7 +35,7 @@ def describe_forest(model: Any, X: Any, target: Target) -> Description:
     )
 
 
-def describe_adaboost(model: Any, X: Any, target: Labels) -> Description:
+def describe_adaboost(describe: Describer, model: Any, X: Any, target: Labels) -> Description:
     """The number of members, and each with an integer weight."""
     check_columns(model, X)
     matrix = once(as_matrix, X, target)

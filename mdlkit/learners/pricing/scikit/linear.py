@@ -15,8 +15,7 @@ from ....codes.core.combinators import record, repeat
 from ....codes.core.language import language
 from ....data.targets import Amounts, Labels
 from ....languages.linear import LinearUnit, linear_unit
-from ..description import Description, some_of
-from ..dispatch import no_code
+from ..description import Description, no_code, some_of
 from .precision import LEVELS, integer_bits, scaled, shortest
 from .receiver import INTEGER, as_matrix, check_columns, once
 

@@ -1,10 +1,10 @@
 """Nearest neighbours: the model is its stored rows and their targets."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.neighbors import NearestNeighbors
 
 from ...._support.checks import Array
 from ....codes.core.code import Steps
@@ -13,27 +13,23 @@ from ....codes.core.language import language, named, reject
 from ....codes.counting.enumerative import subset
 from ....codes.integers.classic import elias_omega
 from ....codes.universal.labels import label_code
-from ....data.targets import Labels, Target
-from ..description import Description, some_of
-from ..dispatch import no_code
+from ....data.targets import Target
+from ..description import Description, no_code, some_of
 from .receiver import INTEGER, as_matrix, check_columns, once
 
 
 def describe_neighbors(model: Any, X: Any, target: Target) -> Description:
     """Which rows of X are stored, how often each, and the target of every copy.
 
-    A stored point that is not a row of X is sent as the nearest row.
+    Unless the model was fitted on X itself, a point that is no row's neighbour is left out, and
+    any other is sent as the nearest row that has it for one.
     """
     check_columns(model, X)
     matrix = once(as_matrix, X, target)
-    # scikit-learn has no public name for the points and targets that a model stores.
-    points, stored = model._fit_X, model._y
-    if stored.size != len(stored):
-        raise no_code("a model with several targets")
-    labelled = isinstance(target, Labels)
-    codes = target.encode(model.classes_)[stored.ravel()] if labelled else target.encode(stored)
-    rows = _rows_of(points, matrix, target)
+    codes = target.encode(_stored_targets(model))
+    points, rows = _places(model, X, matrix)
     order = np.argsort(rows, kind="stable")
+    store = {"rows": rows[order], "targets": codes[points[order]]}
 
     def apply(sent: dict[str, Any]) -> Array:
         rebuilt = clone(model).fit(matrix[list(sent["rows"])], sent["targets"])
@@ -41,22 +37,29 @@ def describe_neighbors(model: Any, X: Any, target: Target) -> Description:
         return predictions
 
     code = _store(len(target), getattr(target, "n_classes", None))
-    return Description(code, lambda: {"rows": rows[order], "targets": codes[order]}, apply)
+    return Description(code, lambda: store, apply)
 
 
-def _rows_of(points: Any, matrix: Any, target: Target) -> Array:
-    """The row of X for each point."""
-    dense = isinstance(points, np.ndarray) and isinstance(matrix, np.ndarray)
-    if dense and np.array_equal(points, matrix, equal_nan=True):
-        return np.arange(len(matrix))
-    rows: Array = once(_index, matrix, target).kneighbors(points, return_distance=False)[:, 0]
-    return rows
+def _stored_targets(model: Any) -> Array:
+    """scikit-learn does not publish them, but predicts each if its point is the only neighbour."""
+    points = np.arange(model.n_samples_fit_)[:, None]
+    reader = copy(model).set_params(weights="distance")
+    reader.kneighbors = lambda _: (np.ones(points.shape), points)
+    stored: Array = reader.predict(points)
+    if stored.size != len(stored):
+        raise no_code("a model with several targets")
+    return stored.ravel()
 
 
-def _index(matrix: Any) -> NearestNeighbors:
-    holes = isinstance(matrix, np.ndarray) and np.isnan(matrix).any()
-    metric = "nan_euclidean" if holes else "euclidean"
-    return NearestNeighbors(n_neighbors=1, metric=metric).fit(matrix)
+def _places(model: Any, X: Any, matrix: Any) -> tuple[Array, Array]:
+    """The stored points to send, and the row of X that stands for each."""
+    distances, neighbors = model.kneighbors(X)
+    n, k = neighbors.shape
+    if model.n_samples_fit_ == n and not (abs(matrix[neighbors[:, 0]] - matrix) > 0).sum():
+        return np.arange(n), np.arange(n)
+    by_distance = np.argsort(distances.ravel(), kind="stable")
+    points, first = np.unique(neighbors.ravel()[by_distance], return_index=True)
+    return points, by_distance[first] // k
 
 
 @language

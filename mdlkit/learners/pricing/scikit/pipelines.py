@@ -25,8 +25,7 @@ from ....codes.integers.classic import elias_omega
 from ....data.targets import Target
 from ...trees.bins import MAX_BINS
 from ...trees.discretizer import Discretizer
-from ..description import Description, some_of
-from ..dispatch import describe, no_code
+from ..description import Describer, Description, no_code, some_of
 
 #: The packages whose transformers read the labels only if their tags say that they need them.
 _UNSUPERVISED = (
@@ -41,7 +40,7 @@ _UNSUPERVISED = (
 )
 
 
-def describe_pipeline(model: Pipeline, X: Any, target: Target) -> Description:
+def describe_pipeline(describe: Describer, model: Pipeline, X: Any, target: Target) -> Description:
     """What the first step took from the labels, and then the rest, on that step's output."""
     (name, step), *rest = model.steps
     if not rest:
@@ -53,7 +52,7 @@ def describe_pipeline(model: Pipeline, X: Any, target: Target) -> Description:
     if not all(map(_is_known, parts.values())):
         _check_label_free(step, X, output)
         parts = {}
-    own = describe_pipeline(Pipeline(rest), output, target)
+    own = describe_pipeline(describe, Pipeline(rest), output, target)
     lessons = {path: lesson for path, part in parts.items() if (lesson := _learned(part))}
     if not lessons:
         return own
@@ -66,7 +65,7 @@ def describe_pipeline(model: Pipeline, X: Any, target: Target) -> Description:
             return own
         told = clone(model).set_params(**{p: _Told(clone(parts[p]), sent[p]) for p in sent})
         told.fit(deepcopy(X), target.values())
-        return describe_pipeline(told[1:], told[0].transform(deepcopy(X)), target)
+        return describe_pipeline(describe, told[1:], told[0].transform(deepcopy(X)), target)
 
     @language
     def pipeline() -> Steps[dict[str, Any]]:
@@ -98,7 +97,7 @@ class _Told(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         part = self.part_ = clone(self.part).fit(X, y)
         if not isinstance(part, Discretizer):
             kept = np.isin(np.arange(part.n_features_in_), self.learned)
-            part._get_support_mask = lambda: kept  # the one method that defines a selector
+            part.get_support = lambda: kept  # a selector transforms by what this returns
         elif max(self.learned, default=0) > MAX_BINS:
             reject("too many bins")
         else:

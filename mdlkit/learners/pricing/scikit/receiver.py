@@ -11,7 +11,7 @@ from ...._support.checks import Array
 from ....codes.integers.classic import elias_omega
 from ....codes.integers.numbers import signed
 from ....data.targets import Labels, Target
-from ..dispatch import no_code
+from ..description import no_code
 
 T = TypeVar("T")
 
