@@ -5,14 +5,18 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import load_iris
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from mdlkit import ID3, PT1, Discretizer, Rote, SphereCover
+from mdlkit import ID3, PT1, Discretizer, Rote, SphereCover, model_codelength
+from mdlkit.data.targets import as_labels
+from mdlkit.learners.pricing.dispatch import describe
 
+WITH_CODES = [ID3(), ID3(code="additive"), PT1(), PT1(code="additive"), Rote(), SphereCover()]
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
 SEARCHES = [
     (make_pipeline(StandardScaler(), ID3()), "id3__max_bins", [2, 6]),
@@ -48,3 +52,19 @@ def test_column_names_pass_through_a_pipeline(learner):
     X = pd.DataFrame({"age": np.linspace(20, 80, 40)})
     pipeline = make_pipeline(Discretizer(), clone(learner)).set_output(transform="pandas")
     assert "age = 1" in str(pipeline.fit(X, X.age > 50)[-1])
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("learner", WITH_CODES, ids=repr)
+def test_codelength_is_that_of_a_message_about_the_training_rows(learner, seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(random.normal(size=(60, 3)), columns=list("uvw"))
+    X = X.assign(small=random.integers(0, 3, 60), word=random.choice(list("pqrs"), 60), same=0.5)
+    y = np.digitize(X.u + X.small * (X.word > "p"), [0.5, 2][: 1 + seed % 2])
+    X = X.mask(random.random(X.shape) < 0.1 * (seed > 1)).iloc[:, 3 * (seed == 5) : 6 - seed // 5]
+    model = clone(learner).fit(X, y)
+    sent = describe(model, X, as_labels(y))
+    assert model.codelength() == pytest.approx(sent.code.codelength(sent.hypothesis))
+    assert model.codelength() == pytest.approx(model_codelength(model, X))
+    with pytest.raises(NotFittedError):
+        clone(learner).codelength()

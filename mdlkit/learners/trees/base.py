@@ -14,7 +14,7 @@ from ...data.targets import Labels
 from ...languages.trees import Split
 from ..base import TableClassifier
 from ..pricing.description import Description
-from .binned_code import Attributes, Binned, binned, cuts_code
+from .binned_code import Attributes, Binned, binned, cuts_code, own_cuts_bits
 from .bins import fit_binning
 from .growth import CODE, COLUMN, DEPTH, FIRST, LABEL, LAST, LEAF, START, STOP, route, workspace
 
@@ -44,12 +44,21 @@ class TreeClassifier(TableClassifier):
         self._check_fitted()
         return int((self._nodes[:, COLUMN] == LEAF).sum())
 
+    def codelength(self) -> float:
+        """The bits that send the tree, and its bins, to a receiver who has the training rows."""
+        self._check_fitted()
+        sizes, numeric = self._binning.sizes, self._binning.binned
+        cut = numeric & np.isin(np.arange(len(sizes)), self._used_columns())
+        branches = (sizes + self._missing) * (cut | ~numeric)
+        return self._bits(branches, None) + own_cuts_bits(sizes[cut], int(numeric.sum()))
+
     def __str__(self) -> str:
         return self.export_text() if hasattr(self, "_nodes") else repr(self)
 
     def _fit(self, table: Table, labels: Labels) -> None:
         binning = self._binning = fit_binning(table, labels, self.max_bins, self.max_categories)
         work, nodes = workspace(binning.codes(table), binning.sizes, labels.codes)
+        self._missing = work.codes.max(axis=0) == binning.sizes
         self._nodes: Array = nodes[: self._grow(work, nodes)].copy()
 
     def _predict(self, table: Table) -> Array:
@@ -89,15 +98,18 @@ class TreeClassifier(TableClassifier):
         shortcut = None
         reached = np.bincount(stops, minlength=len(nodes))[nodes[:, COLUMN] == LEAF].all()
         if reached and not (self._binning.binned & ~attributes.numeric)[used].any():
-            branches = attributes.branches(cuts)
-            splits = nodes[nodes[:, COLUMN] != LEAF]
-            leaves = 1 + int((branches[splits[:, COLUMN]] - 1).sum())
-            bits = self._tree_bits(splits[:, DEPTH], leaves, branches)
+            bits = self._bits(attributes.branches(cuts), codes)
             if attributes.numeric.any():
                 bits += cuts_code(attributes).codelength(cuts)
             shortcut = bits, self._predict_at(stops, codes)
         inner = partial(self._language(), n_classes=len(self.classes_))
         return Description(binned(attributes, inner), write, apply, shortcut)
+
+    def _bits(self, branches: Array, codes: Array | None) -> float:
+        """The closed form, for a receiver whose rows have these `codes` (None: the training's)."""
+        splits = self._nodes[self._nodes[:, COLUMN] != LEAF]
+        leaves = 1 + int((branches[splits[:, COLUMN]] - 1).sum())
+        return self._tree_bits(splits[:, DEPTH], leaves, branches)
 
     def _unflatten(self, translation: dict[int, Array]) -> Any:
         """The tree with a branch for each value in X. An empty one takes its parent's class."""

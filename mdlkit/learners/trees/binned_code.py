@@ -11,6 +11,7 @@ from ...codes.core.choices import Bits
 from ...codes.core.code import Code, Steps
 from ...codes.core.language import language, named, reject
 from ...codes.counting.enumerative import subset
+from ...codes.counting.logarithms import log_binomial
 from ...codes.integers.classic import elias_omega
 from ...codes.integers.numbers import from_zero
 from ...data.table import Table
@@ -113,6 +114,14 @@ def cuts_code(attributes: Attributes) -> Steps[dict[int, Cuts]]:
         values = attributes.table.distinct(j)
         cuts[j] = yield _cuts(values[: attributes.table.census[0][j]]), j
     return cuts
+
+
+def own_cuts_bits(bins: Array, numeric: int) -> float:
+    """The length under `cuts_code` for the training rows, whose ends are those of the bins."""
+    if not numeric:
+        return 0.0
+    integers = [len(bins) + 1, *(bins + 1).tolist(), *[1, 1] * len(bins)]
+    return log_binomial(numeric, len(bins)) + sum(map(elias_omega().codelength, integers))
 
 
 @language

@@ -1,7 +1,6 @@
 """Utgoff's perceptron trees, as Saxena's experiments use them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,12 +9,9 @@ import numpy as np
 from ..._support.checks import Array, among
 from ...codes.core.code import Code
 from ...codes.counting.logarithms import log_binomial
-from ...data.table import Table
 from ...languages.perceptrons import Perceptron, count_inputs, perceptron_tree, weights_bits
 from ...languages.trees import additive_tree_bits, decision_tree_bits
-from ..pricing.description import Description
 from .base import TreeClassifier
-from .binned_code import Attributes
 from .growth import COLUMN, Workspace
 from .pt1_growth import PARENT, UNIT, decide, fingerprints, grow
 
@@ -117,20 +113,15 @@ class PT1(TreeClassifier):
             return additive_tree_bits(len(depths), *sizes)
         return decision_tree_bits(depths, *sizes)
 
-    def _describe(self, table: Table) -> Description:
-        description = super()._describe(table)
-        if description.shortcut is None or not len(self._units):
-            return description
-        bits, predictions = description.shortcut
-        return replace(description, shortcut=(bits + self._unit_bits(table), predictions))
+    def _bits(self, branches: Array, codes: Array | None) -> float:
+        units = self._unit_bits(branches, codes) if len(self._units) else 0.0
+        return super()._bits(branches, codes) + units
 
-    def _unit_bits(self, table: Table) -> float:
+    def _unit_bits(self, branches: Array, codes: Array | None) -> float:
         """The length of what `_leaf` gives for all units, without building them."""
-        attributes = Attributes(table, self.max_categories)
         binning, inputs = self._binning, self._inputs
-        branches = attributes.branches(attributes.cuts(binning, self._used_columns()))
         is_bin = binning.binned[inputs.columns] & (inputs.codes < binning.sizes[inputs.columns])
-        known = np.flatnonzero(is_bin | inputs.occur(binning.codes(table)))
+        known = np.flatnonzero(is_bin | (codes is None or inputs.occur(codes)))
         weights, columns = self._units[:, known], inputs.columns[known]
 
         arities = branches[columns]
