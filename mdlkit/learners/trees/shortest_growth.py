@@ -1,0 +1,283 @@
+"""Compiled growth of binary trees in which every test has a price in bits.
+
+Each column is sorted once. A key holds a cell's rank above its row number, and a node owns the
+same stretch of every column's keys, which stays sorted as nodes are split.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._support.checks import Array
+from ..._support.jit import inlined, kernel
+from ...data.table import Table
+
+#: The fields of a node. Its children are LOW and LOW + 1, and come after it. A test of categories
+#: sends ``members[FIRST:LAST]`` low. A test of numbers cuts between the rows BELOW and ABOVE.
+#: HOLES says whether any of the node's cells in its column is missing.
+COLUMN, LOW, START, STOP, BELOW, ABOVE, HOLES, MISSING_LOW, FIRST, LAST = range(10)
+LEAF = -1
+#: The rank of a missing cell.
+MISSING = 2**31 - 1
+_ROW = 2**32 - 1
+# An unsigned index spares the check for a negative one.
+_index = np.uint64
+
+
+class Guide(NamedTuple):
+    """What growth tries to predict: `labels` if there are `classes`, and otherwise `scores`."""
+
+    classes: int
+    labels: Array
+    scores: Array
+    #: What one more row adds to ``n lg n``.
+    steps: Array
+
+
+class Grown(NamedTuple):
+    """A tree before pruning. A node owns ``rows[START:STOP]``."""
+
+    nodes: Array
+    #: The bits of each test: its column, and its threshold or categories.
+    prices: Array
+    rows: Array
+    #: For each category that a test sends low, a row that holds it.
+    members: Array
+
+
+class _Work(NamedTuple):
+    counts: Array
+    gains: Array
+    lined: Array
+    chosen: Array
+    goes_low: Array
+
+
+def grow(table: Table, targets: Array, classes: int = 0) -> Grown:
+    """Split each node by the test that saves most bits net of its price, even at a loss.
+
+    `targets` are indexes of `classes`, or else numbers. A test that loses bits may open the way
+    to tests that gain more, so growth ends only where the targets, or the rows, are all alike.
+    """
+    n, width = table.values.shape
+    columns = table.values.T.copy()
+    keys = columns.argsort(axis=1).astype(np.int64, copy=False)
+    _add_ranks(columns, keys)
+    del columns
+    sizes, blank = np.arange(n + 1.0), np.zeros(n)
+    labels, scores = (targets, blank) if classes else (blank, targets)
+    steps = np.diff(sizes * np.log2(sizes.clip(min=1)))
+    guide = Guide(classes, labels.astype(np.int32), scores.astype(float), steps)
+    work = _Work(np.zeros((2, max(classes, 1)), np.int64), np.empty(n), *np.empty((3, n), np.int64))
+    nodes, prices = np.zeros((2 * n, 10), np.int32), np.zeros(2 * n)
+    nodes[0, STOP] = n
+    count, members = _grow(keys, table.categorical, guide, work, nodes, prices)
+    return Grown(nodes[:count], prices[:count] + math.log2(width), keys[0] & _ROW, members)
+
+
+@kernel
+def _add_ranks(columns: Array, keys: Array) -> None:
+    for j in range(len(keys)):
+        rank, last = 0, columns[j, keys[j, 0]]
+        for i in range(keys.shape[1]):
+            x = columns[j, keys[j, i]]
+            rank, last = rank + (x != last), x
+            keys[j, i] |= (rank if x == x else MISSING) << 32
+
+
+@kernel
+def cut_bits(cut: int, cuts: int) -> float:
+    """The price of one of `cuts` thresholds, which is found by halving their range.
+
+    Each number of halvings is about as likely, so a rough threshold is cheaper than a fine one.
+    """
+    odds = 1.0
+    while cuts > 1:
+        levels, middle = math.frexp(cuts)[1], cuts // 2
+        if cut == middle:
+            return math.log2(odds * levels)
+        odds *= levels / (levels - 1) * (2 if cuts > 2 else 1)
+        cut, cuts = (cut, middle) if cut < middle else (cut - middle - 1, cuts - middle - 1)
+    return math.log2(odds)
+
+
+@kernel
+def group_bits(size: int, categories: int) -> float:
+    """The price of parting `size` categories from the others: the smaller number, then which."""
+    ways = math.lgamma(categories + 1) - math.lgamma(size + 1) - math.lgamma(categories - size + 1)
+    return math.log2(categories // 2) + ways / math.log(2) - (2 * size == categories)
+
+
+@inlined
+def _gains(keys: Array, guide: Guide, counts: Array, gains: Array) -> None:
+    """Set ``gains[i]`` to the bits saved by parting the first i rows from the others."""
+    n, labels, steps, scores = len(keys), guide.labels, guide.steps, guide.scores
+    if guide.classes:
+        counts[:] = 0
+        for i in range(n):
+            label = _index(labels[_index(keys[i] & _ROW)])
+            counts[0, label] += 1
+        gain = 0.0
+        for i in range(n - 1):
+            label = _index(labels[_index(keys[i] & _ROW)])
+            high, low = counts[0, label] - 1, counts[1, label]
+            counts[0, label], counts[1, label] = high, low + 1
+            gain += steps[_index(low)] - steps[_index(high)] + steps[_index(n - 1 - i)] - steps[i]
+            gains[i + 1] = gain
+        return
+    origin, total, squares = scores[keys[0] & _ROW], 0.0, 0.0
+    for i in range(n):
+        x = scores[_index(keys[i] & _ROW)] - origin
+        total, squares = total + x, squares + x * x
+    mean, low_sum, scale, most = origin + total / n, 0.0, n / (squares - total * total / n), 0.0
+    for i in range(1, n):
+        low_sum += scores[_index(keys[i - 1] & _ROW)] - mean
+        gains[i] = scale * low_sum * low_sum / (i * (n - i))
+        if keys[i] >> 32 != keys[i - 1] >> 32:
+            most = max(most, gains[i])
+    # Explaining a share r of the variance saves -n/2 lg(1 - r). Its tangent at the best r spares
+    # a logarithm for each row, and 1/n keeps it finite.
+    left = 1 + 1 / n - most
+    for i in range(1, n):
+        gains[i] = n / (2 * math.log(2)) * ((gains[i] - most) / left - math.log(left / (1 + 1 / n)))
+
+
+@inlined
+def _by_share(keys: Array, guide: Guide, label: int, lined: Array) -> None:
+    """Line up the rows with their categories in order of mean score, or of a label's share."""
+    starts, means, count = np.empty(len(keys) + 1, np.int64), np.zeros(len(keys)), 0
+    for i in range(len(keys)):
+        if i == 0 or keys[i] >> 32 != keys[i - 1] >> 32:
+            starts[count], count = i, count + 1
+        row = _index(keys[i] & _ROW)
+        means[count - 1] += (guide.labels[row] == label) if guide.classes else guide.scores[row]
+    starts[count], end = len(keys), 0
+    for c in range(count):
+        means[c] /= starts[c + 1] - starts[c]
+    for c in np.argsort(means[:count], kind="mergesort"):
+        for i in range(starts[c], starts[c + 1]):
+            lined[end], end = keys[i], end + 1
+
+
+@inlined
+def _missing_first(keys: Array, lined: Array) -> None:
+    present = len(keys)
+    while keys[present - 1] >> 32 == MISSING:
+        present -= 1
+    for i in range(len(keys)):
+        lined[i - present + (len(keys) if i < present else 0)] = keys[i]
+
+
+@inlined
+def _choose(
+    keys: Array, start: int, stop: int, categorical: Array, guide: Guide, work: _Work
+) -> tuple[int, int, float]:
+    """The column, number of low rows and price of the test that saves most, net of its price.
+
+    The rows are left in `work.chosen`, in the order that the test cuts.
+    """
+    size, best, column, place, price = stop - start, -np.inf, LEAF, 0, 0.0
+    label = _commonest(keys[0, start:stop], guide, work.counts[0])
+    for j in range(len(keys)):
+        own = keys[j, start:stop]
+        if own[0] >> 32 == own[-1] >> 32:
+            continue
+        distinct = 1
+        for i in range(1, size):
+            distinct += own[i] >> 32 != own[i - 1] >> 32
+        holes = own[-1] >> 32 == MISSING and not categorical[j]
+        for missing_low in range(1 + holes):
+            line = work.lined[:size]
+            if missing_low:
+                _missing_first(own, line)
+            elif categorical[j] and distinct > 2:
+                _by_share(own, guide, label, line)
+            else:
+                line = own
+            _gains(line, guide, work.counts, work.gains)
+            cut, before = 0, best
+            for i in range(1, size):
+                ends = line[i] >> 32 != line[i - 1] >> 32
+                cut += ends
+                if work.gains[i] > best and ends:
+                    if categorical[j]:
+                        bits = group_bits(cut, distinct)
+                    else:
+                        bits = cut_bits(cut - 1, distinct - 1) + holes
+                    if work.gains[i] - bits > best + 1e-7:
+                        best, column, place, price = work.gains[i] - bits, j, i, bits
+            for i in range(size if best > before else 0):
+                work.chosen[i] = line[i]
+    return column, place, price
+
+
+@inlined
+def _commonest(keys: Array, guide: Guide, counts: Array) -> int:
+    counts[:] = 0
+    for key in keys:
+        counts[guide.labels[key & _ROW]] += 1
+    return int(counts.argmax())
+
+
+@inlined
+def _alike(keys: Array, guide: Guide) -> bool:
+    first = keys[0] & _ROW
+    for key in keys:
+        row = key & _ROW
+        if guide.labels[row] != guide.labels[first] or guide.scores[row] != guide.scores[first]:
+            return False
+    return True
+
+
+@inlined
+def _partition(keys: Array, goes_low: Array, spare: Array) -> None:
+    """Move the low rows to the front, keeping the order on each side."""
+    low, high = 0, 0
+    for i in range(len(keys)):
+        key = keys[i]
+        keys[_index(low)] = spare[_index(high)] = key
+        side = goes_low[_index(key & _ROW)]
+        low, high = low + side, high + 1 - side
+    for i in range(high):
+        keys[low + i] = spare[i]
+
+
+@kernel
+def _grow(
+    keys: Array, categorical: Array, guide: Guide, work: _Work, nodes: Array, prices: Array
+) -> tuple[int, Array]:
+    """Fill in the nodes; return their number, and a row for each category that is sent low."""
+    chosen, goes_low, members = work.chosen, work.goes_low, [np.int64(0)][:0]
+    waiting, top, count = np.zeros(len(nodes), np.int64), 1, 1
+    while top:
+        top -= 1
+        node = waiting[top]
+        start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0
+        size, column, place = stop - start, LEAF, 0
+        if not _alike(keys[0, start:stop], guide):
+            column, place, prices[node] = _choose(keys, start, stop, categorical, guide, work)
+        nodes[node, COLUMN] = column
+        if column == LEAF:
+            continue
+        # What training did not see goes to the larger side, and for categories that is high.
+        flip = categorical[column] and 2 * place > size
+        lows, last = size - place if flip else place, keys[column, stop - 1]
+        nodes[node, BELOW], nodes[node, ABOVE] = chosen[place - 1] & _ROW, chosen[place] & _ROW
+        for i in range(size):
+            goes_low[chosen[i] & _ROW] = (i < place) != flip
+        seen = nodes[node, HOLES] = last >> 32 == MISSING
+        nodes[node, MISSING_LOW] = goes_low[last & _ROW] if seen else 2 * lows > size
+        nodes[node, FIRST] = len(members)
+        for i in range(start, stop if categorical[column] else start):
+            key = keys[column, i]
+            if goes_low[key & _ROW] and (i == start or key >> 32 != keys[column, i - 1] >> 32):
+                members.append(key & _ROW)
+        nodes[node, LAST], nodes[node, LOW] = len(members), count
+        for j in range(len(keys)):
+            _partition(keys[j, start:stop], goes_low, work.lined)
+        nodes[count, START], nodes[count, STOP] = start, start + lows
+        nodes[count + 1, START], nodes[count + 1, STOP] = start + lows, stop
+        waiting[top], waiting[top + 1] = count + 1, count
+        top, count = top + 2, count + 2
+    return count, np.array(members)
