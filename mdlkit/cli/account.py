@@ -16,12 +16,12 @@ class Account(Report):
     facts: dict[str, Any]
 
     @classmethod
-    def of(cls, tables: Mapping[str, TableFile]) -> Self:
+    def of(cls, tables: Mapping[str, TableFile], note: str = "") -> Self:
         """A paragraph on one file, or a table of several."""
         files = list(tables.values())
         facts = [table.to_dict() for table in files]
         parts = _side_by_side(files, facts) if files[1:] else files[0]._sections()
-        return cls(list(parts), {"read": facts})
+        return cls([*parts, *filter(None, [note])], {"read": facts})
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts

@@ -17,18 +17,26 @@ from .._support.report import counted, listed
 from ..data.files.formats import COMPRESSED
 from ..data.files.read import TableFile, is_identifier, read_table
 from ..data.files.sheet import find_column, find_columns
+from ..data.kinds import FEW_ROWS
+from ..data.precision import recorded_precision
+from ..learners.named.registry import names_regressor
 from .account import Account
 from .options.shared import READING, TASKS
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Representations, their labels and groups, and the account of where they came from."""
+    """Representations, what is known of their rows, and the account of where they came from.
+
+    `time` holds numbers or dates. `precision` is None if `y` holds class labels.
+    """
 
     read: Account
     representations: dict[str, Any]
     y: Array
     groups: Array | None
+    time: Array | None = None
+    precision: float | None = None
 
 
 def read_problem(arguments: Namespace) -> Problem:
@@ -68,7 +76,8 @@ def read_files(arguments: Namespace) -> dict[str, TableFile]:
 
 def refuse_file_options(arguments: Namespace, instead: str) -> None:
     """Refuse options about files where no file is read, rather than ignore them."""
-    given = [*_reading_options(arguments), *filter(vars(arguments).get, ["columns", "precision"])]
+    others = filter(vars(arguments).get, ["columns", "precision", "time", "labels"])
+    given = [*_reading_options(arguments), *others]
     if given:
         raise ValueError(f"--{given[0].replace('_', '-')} applies to files, not to {instead}")
 
@@ -108,7 +117,29 @@ def _files(arguments: Namespace) -> Problem:
     representations = {name: table.X for name, table in tables.items()}
     if arguments.columns:
         representations = _views(first, arguments.columns)
-    return Problem(Account.of(tables), representations, first.y, groups)
+    time = None if (key := vars(arguments).get("time")) is None else _time([first, *others], key)
+    precision, note = _precision(first.y, arguments)
+    return Problem(Account.of(tables, note), representations, first.y, groups, time, precision)
+
+
+def _precision(y: Array, arguments: Namespace) -> tuple[float | None, str]:
+    """The step in which amounts are sent, and what to tell a user who did not give one."""
+    if "precision" not in arguments or arguments.precision is not None or y.dtype == object:
+        return vars(arguments).get("precision"), ""
+    if y.dtype.kind == "f" or _wants_amounts(arguments):
+        step = recorded_precision(y)
+        return step, (
+            f"The target is an amount, sent in steps of {step:g}, the precision to which it is "
+            "recorded; --precision gives another."
+        )
+    if len(pd.unique(y)) > max(FEW_ROWS, len(y) ** 0.5):
+        return None, "Each value of the target is a class; if they are amounts, give --precision 1."
+    return None, ""
+
+
+def _wants_amounts(arguments: Namespace) -> bool:
+    regressor = any(map(names_regressor, vars(arguments).get("learner") or ()))
+    return "precision" in arguments and (arguments.precision is not None or regressor)
 
 
 def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFrame]:
@@ -127,31 +158,53 @@ def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFram
 
 
 def _groups(table: TableFile, key: str) -> Array:
-    column = table.left_out[table.names[find_column(key, table.names, "--groups")]]
+    groups: Array = _full_column(table, key, "groups").to_numpy(object)
+    return groups
+
+
+def _time(tables: list[TableFile], key: str) -> Array:
+    """The column from the first file that has it, since it may be a feature of only one."""
+    table = next((t for t in tables if key.casefold() in map(str.casefold, t.names)), tables[0])
+    column = _full_column(table, key, "time")
+    if column.dtype.kind not in "iufmM":
+        raise ValueError(
+            f"{table.path}: --time needs numbers or dates, but column {column.name!r} holds "
+            f"{show(column.iloc[0])}; if that is a date, give --date-format"
+        )
+    time: Array = column.to_numpy()
+    return time
+
+
+def _full_column(table: TableFile, key: str, option: str) -> pd.Series:
+    name = table.names[find_column(key, table.names, f"--{option}")]
+    if name == table.target:
+        raise ValueError(f"{table.path}: --{option} names the target, {name!r}")
+    column = (table.X if name in table.X else table.left_out)[name]
     if (absent := column.isna().to_numpy()).any():
         rows = listed(table.row_numbers[absent])
-        raise ValueError(f"{table.path}: the group {column.name!r} is missing in row {rows}")
-    groups: Array = column.to_numpy(object)
-    return groups
+        raise ValueError(f"{table.path}: --{option} {name!r} is missing in row {rows}")
+    return column
 
 
 def _check_target(table: TableFile, arguments: Namespace) -> None:
     y, where = table.y, f"{table.path}: the target {table.target!r}"
-    if vars(arguments).get("precision") is not None:
+    if _wants_amounts(arguments):
         if y.dtype == object:
             row = int(pd.isna(pd.to_numeric(y, errors="coerce")).argmax())
             raise ValueError(
                 f"{where} holds {show(y[row])} in row {table.row_numbers[row]}, "
-                "but --precision needs numbers"
+                "but regression needs numbers"
             )
     elif table.classes is None:
-        regression = "--precision STEP" if "precision" in arguments else "mdlkit rank --precision"
-        raise ValueError(
-            f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression use "
-            f"{regression}, for classes name it in --categorical, or choose another --target"
-        )
+        if "precision" not in arguments:
+            raise ValueError(
+                f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression "
+                "use mdlkit rank, for classes name it in --categorical, or choose another --target"
+            )
     elif len(y) > 20 and len(table.classes) == len(y):
-        raise ValueError(f"{where} differs in every row; choose another --target")
+        amounts = "precision" in arguments and y.dtype != object
+        fix = "for amounts give --precision 1, or " if amounts else ""
+        raise ValueError(f"{where} differs in every row; {fix}choose another --target")
 
 
 def _check_lined_up(a: TableFile, b: TableFile, groups: str | None) -> None:

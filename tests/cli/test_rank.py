@@ -63,9 +63,9 @@ def test_groups_keep_a_writer_from_training_its_own_model(mdlkit, frame):
     assert mdlkit.json(*arguments, "--groups", "writer")["loss"]["hand"] > 0.4
 
 
-def test_a_float_target_points_to_regression(mdlkit, frame):
+def test_a_float_target_means_regression(mdlkit, frame):
     save(frame.assign(y=frame["signal"] * 3))
-    assert "regression use --precision" in mdlkit.refusal("rank", *VIEWS)
+    assert "good is best" in mdlkit.text("rank", *VIEWS)
     assert mdlkit.json("rank", *VIEWS, "--precision", 0.01)["best"] == "good"
 
 

@@ -20,10 +20,10 @@ def run(arguments: Namespace) -> None:
     if arguments.groups is not None and arguments.method == "acr":
         raise ValueError("--groups needs a method that holds rows out: prequential, cv or holdout")
     check_plot(arguments)
-    regression = arguments.precision is not None
+    problem = read_problem(arguments)
+    regression = problem.precision is not None
     names = arguments.learner or ["cart" if regression else "id3"]
     learners = {name.lower(): as_learner(name, regression) for name in names}
-    problem = read_problem(arguments)
     representations = problem.representations
     if all(isinstance(learner, TableEstimator) for learner in learners.values()):
         for name in representations:  # in place, so that a large table is not held twice
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
         "alpha": arguments.alpha,
         "code": arguments.code,
         "groups": problem.groups,
-        "precision": arguments.precision,
+        "precision": problem.precision,
     }
     with backend(arguments) as n_jobs:
         ranking = _rank(
