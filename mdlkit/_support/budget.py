@@ -10,6 +10,11 @@ from typing import Any
 
 from .checks import as_seconds
 
+#: The rate for searches whose step is about one visit to a cell in compiled code.
+STEPS_PER_SECOND = 125_000_000
+#: What a report says if the clock fired.
+TIMED_OUT = "The time limit ended a search, so another run may give other figures."
+
 
 class Budget:
     """The steps that a search may take, and the seconds after which it stops regardless.
@@ -40,7 +45,7 @@ class Budget:
         self._whole: Budget | None = None
 
     @classmethod
-    def lasting(cls, time_limit: float, steps_per_second: float) -> "Budget":
+    def lasting(cls, time_limit: float, steps_per_second: float = STEPS_PER_SECOND) -> "Budget":
         """The budget for a user's `time_limit`, at a fixed rate that most machines exceed."""
         return cls(as_seconds(time_limit) * steps_per_second, time_limit)
 

@@ -37,6 +37,7 @@ class KDTree(NamedTuple):
     caps: Array
     squared: bool
     reaches: Array  # scratch space for one leaf, so a tree serves one thread
+    scanned: Array  # in its one cell, the points that searches have measured so far
 
 
 def kdtree(points: Array, caps: Array, squared: bool) -> KDTree:
@@ -48,7 +49,8 @@ def kdtree(points: Array, caps: Array, squared: bool) -> KDTree:
     start, size, first = np.zeros((3, nodes), np.int64)
     low, high = np.empty((2, nodes, width))
     columns, rows = np.array(points.T, dtype=float, order="C"), np.arange(n)
-    tree = KDTree(columns, rows, start, size, first, low, high, caps, squared, np.empty(leaf_size))
+    scratch = np.empty(leaf_size), np.zeros(1, np.int64)
+    tree = KDTree(columns, rows, start, size, first, low, high, caps, squared, *scratch)
     _arrange(tree)
     return tree
 
@@ -146,6 +148,7 @@ def _part(gap: float, cap: float, squared: bool) -> float:
 def _scan(tree: KDTree, node: int, count: int, points: Array, at: int) -> None:
     """Put the reach from ``points[at]`` to a leaf's first `count` points in `tree.reaches`."""
     start = _unsigned(tree.start[node])
+    tree.scanned[0] += count
     cells, caps, squared, reaches = tree.columns, tree.caps, tree.squared, tree.reaches
     for i in range(_unsigned(count)):
         reaches[i] = 0.0

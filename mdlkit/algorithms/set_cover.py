@@ -1,8 +1,7 @@
-"""The cheapest sets that cover every element, by integer programming under a time limit."""
+"""The cheapest sets that cover every element, by integer programming within a budget."""
 
 import heapq
 import math
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +9,14 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from .._support.budget import Budget
 from .._support.checks import Array
 from .._support.jit import kernel
 
-#: The solver looks at its clock rarely, so a program grows by this many entries at a time.
+#: The solver can seldom be stopped, so a program grows by this many entries at a time.
 BATCH_ENTRIES = 100_000
+#: The steps for each entry of a program: at the root of the solver's search, and at a later node.
+_ROOT_STEPS, _NODE_STEPS = 500, 50
 _TOLERANCE = 1e-6
 
 
@@ -32,9 +34,9 @@ class SetCover:
 
 
 def set_cover(
-    incidence: Any, costs: Array | None = None, *, time_limit: float, start: Array | None = None
+    incidence: Any, costs: Array | None = None, *, budget: Budget, start: Array | None = None
 ) -> SetCover:
-    """The cheapest cover that can be found in `time_limit` seconds.
+    """The cheapest cover that can be found within the budget.
 
     The program starts with the elements that fewest sets hold, and takes in others only when a
     solution misses them. Each such relaxation bounds the optimum from below.
@@ -44,18 +46,17 @@ def set_cover(
     incidence : array or sparse matrix of bool, (elements, sets)
     costs : ndarray, optional
         A positive cost for each set; 1 by default.
-    time_limit : float
-        With no time left, the result is the greedy cover and a weaker bound.
+    budget : Budget
+        With none left, the result is the greedy cover and a weaker bound.
     start : ndarray, optional
         The indexes of a known cover. The result costs no more.
 
     Examples
     --------
-    >>> found = set_cover([[1, 0, 1], [1, 1, 0], [0, 1, 0]], np.array([3, 1, 1]), time_limit=10)
+    >>> found = set_cover([[1, 0, 1], [1, 1, 0], [0, 1, 0]], np.array([3, 1, 1]), budget=Budget())
     >>> found.chosen, found.cost, found.optimal
     (array([1, 2]), 2.0, True)
     """
-    deadline = time.monotonic() + time_limit
     rows = sparse.csr_array(incidence, dtype=bool)
     columns = rows.tocsc()
     holders = np.diff(rows.indptr)
@@ -74,18 +75,20 @@ def set_cover(
     price = costs / np.maximum(np.diff(columns.indptr), 1)
     bound = rounded(np.minimum.reduceat(price[rows.indices], rows.indptr[:-1]).sum())
     active, missed = np.zeros(len(holders), bool), np.arange(len(holders))
-    while len(missed) and costs[best].sum() > bound + _TOLERANCE:
+    while len(missed) and costs[best].sum() > bound + _TOLERANCE and budget.allows():
         missed = missed[np.argsort(holders[missed], kind="stable")]
         active[missed[: 1 + np.searchsorted(holders[missed].cumsum(), BATCH_ENTRIES)]] = True
-        if (left := deadline - time.monotonic()) <= 0:
-            break
+        program = rows[active].astype(float)
+        nodes = int(min(1 + budget.left / (_NODE_STEPS * program.nnz), 2**31 - 1))
         solved = milp(
             costs,
             integrality=1,
             bounds=Bounds(0, 1),
-            constraints=LinearConstraint(rows[active].astype(float), lb=1),
-            options={"time_limit": left, "mip_rel_gap": 0},
+            constraints=LinearConstraint(program, lb=1),
+            options={"node_limit": nodes, "time_limit": budget.seconds_left, "mip_rel_gap": 0},
         )
+        steps = _ROOT_STEPS + _NODE_STEPS * (solved.mip_node_count or 0)
+        budget.spend(steps * program.nnz, timed_out=solved.status == 1)
         if solved.x is None:
             break
         bound = max(bound, rounded(max(solved.mip_dual_bound, 0.0)))
@@ -99,21 +102,23 @@ def set_cover(
 
 
 @kernel
-def greedy_sets(members: Array, starts: Array, elements: int) -> tuple[Array, Array]:
-    """Take the set that holds most uncovered elements, the lowest on a tie, until none holds any.
+def greedy_sets(
+    members: Array, starts: Array, costs: Array, uncovered: Array
+) -> tuple[Array, Array]:
+    """Take the set that costs least for each `uncovered` element, the lowest on a tie, and repeat.
 
     Set i is ``members[starts[i] : starts[i + 1]]``. Returns the sets taken, and what each gained.
     """
-    n, count, uncovered = len(starts) - 1, 0, np.ones(elements, np.bool_)
+    n, count = len(costs), 0
     chosen, gains = np.empty(n, np.int64), np.empty(n, np.int64)
-    heap = [i - (starts[i + 1] - starts[i]) * n for i in range(n)]
+    heap = [(costs[i] / (starts[i + 1] - starts[i]), i) for i in range(n)]
     heapq.heapify(heap)
     while len(heap):
-        i, gain = heapq.heappop(heap) % n, 0
+        i, gain = heapq.heappop(heap)[1], 0
         for at in range(starts[i], starts[i + 1]):
             gain += uncovered[members[at]]
-        if gain and len(heap) and i - gain * n > heap[0]:
-            heapq.heappush(heap, i - gain * n)
+        if gain and len(heap) and (costs[i] / gain, i) > heap[0]:
+            heapq.heappush(heap, (costs[i] / gain, i))  # prices only rise, so it was stale
         elif gain:
             for at in range(starts[i], starts[i + 1]):
                 uncovered[members[at]] = False
@@ -123,29 +128,14 @@ def greedy_sets(members: Array, starts: Array, elements: int) -> tuple[Array, Ar
 
 def _complete(columns: Any, costs: Array, chosen: list[int]) -> Array:
     """Add sets greedily until all is covered, then drop those that have become redundant."""
-
-    def members(j: int) -> Any:
-        return columns.indices[columns.indptr[j] : columns.indptr[j + 1]]
-
-    times = np.bincount(columns[:, chosen].indices, minlength=columns.shape[0])
-    gains = (times == 0).astype(np.intp) @ columns
-    useful = np.flatnonzero(gains)
-    heap = list(zip((costs[useful] / gains[useful]).tolist(), useful.tolist(), strict=True))
-    heapq.heapify(heap)
-    left = np.count_nonzero(times == 0)
-    while left:
-        price, j = heapq.heappop(heap)
-        gain = np.count_nonzero(times[members(j)] == 0)
-        if gain and costs[j] / gain > price:  # prices only rise, so a stale one is put back
-            heapq.heappush(heap, (costs[j] / gain, j))
-        elif gain:
-            chosen.append(j)
-            times[members(j)] += 1
-            left -= gain
+    uncovered = np.bincount(columns[:, chosen].indices, minlength=columns.shape[0]) == 0
+    members, starts = columns.indices.astype(np.int32), columns.indptr.astype(np.int32)
+    chosen = chosen + greedy_sets(members, starts, costs, uncovered)[0].tolist()
+    times = np.bincount(columns[:, chosen].indices)
     kept = []
     for j in sorted(chosen, key=lambda j: -costs[j]):
-        if (times[members(j)] > 1).all():
-            times[members(j)] -= 1
+        if (times[held := members[starts[j] : starts[j + 1]]] > 1).all():
+            times[held] -= 1
         else:
             kept.append(j)
     return np.sort(kept)

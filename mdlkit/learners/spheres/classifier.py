@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..._support.checks import Array, among, as_seconds
+from ..._support.budget import Budget
+from ..._support.checks import Array, among
 from ...data.table import Table
 from ...data.targets import Labels
 from ...languages.spheres import Cover, Sphere, sphere_cover
@@ -54,6 +55,8 @@ class SphereCover(TableClassifier):
         No cover by these balls has fewer.
     optimal_ : bool
         Whether the cover is proven to be the smallest.
+    timed_out_ : bool
+        Whether the clock ended the search, so that another run may give another cover.
     n_conflicts_ : int
         The distinct rows that no ball can hold, as they also occur with another label.
     hypothesis_ : Cover
@@ -86,13 +89,13 @@ class SphereCover(TableClassifier):
 
     def _fit(self, table: Table, labels: Labels) -> None:
         among(self.method, "method", ("greedy", "optimal"))
-        as_seconds(self.time_limit)
         self._default = uncovered_class(labels, self.positive)
         self._space = space = Space.of(table, self.metric, self.scale)
         points = space.points(table)
         covers = cover_classes(space, points, labels.codes, self._default)
+        budget = Budget.lasting(self.time_limit)
         if self.method == "optimal":
-            covers = smallest_covers(space, covers, self.time_limit)
+            covers = smallest_covers(space, covers, budget)
 
         self.center_indices_, self._boundaries = _chosen_rows(covers)
         self._rows = len(table)
@@ -106,6 +109,7 @@ class SphereCover(TableClassifier):
         self.default_class_ = self.classes_[self._default]
         self.lower_bound_ = sum(balls.lower_bound for balls in covers)
         self.optimal_ = self.lower_bound_ == self.n_spheres_
+        self.timed_out_ = budget.timed_out
         self.n_conflicts_ = sum(balls.conflicts for balls in covers)
 
     def _predict(self, table: Table) -> Array:

@@ -1,6 +1,5 @@
 """Covering labelled points with open balls, greedily or with the fewest."""
 
-import time
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
 from ...algorithms.kdtree import KDTree, greedy_balls, in_balls, nearest
 from ...algorithms.set_cover import greedy_sets, set_cover
@@ -16,11 +16,11 @@ from .space import Space
 
 #: The most (ball, point inside it) pairs of one class that the exact search holds in memory.
 MAX_INCIDENCE = 20_000_000
-#: How many such pairs are allowed for each second of the time limit.
-_PAIRS_PER_SECOND = 4_000_000
+#: The steps that it takes to list such a pair, and to prepare it for that search.
+_PAIR_STEPS = 25
 #: Balls that hold so few points, each and in all, are listed once instead of counted repeatedly.
 _FEW_EACH, _FEW_IN_ALL = 32, 4_000_000
-#: How many balls are tried between looks at the clock.
+#: How many balls are tried before the budget is asked again.
 _BATCH = 256
 
 
@@ -62,13 +62,14 @@ def greedy_cover(space: Space, points: Array, inside: Array) -> Balls:
         chosen, gains = greedy_balls(tree, deepcopy(tree), own, reaches)
     else:
         members = members[tree.rows.argsort()]
-        chosen, gains = greedy_sets(members.indices, members.indptr, len(rows))
+        costs, uncovered = np.ones(len(rows)), np.ones(len(rows), bool)
+        chosen, gains = greedy_sets(members.indices, members.indptr, costs, uncovered)
     # When the best ball gained g, no ball held more than g of the points then uncovered.
     bound = np.ceil(gains[::-1].cumsum() / gains[::-1]).max(initial=0)
     return Balls(rows, own, boundaries, reaches, chosen, int(bound), members)
 
 
-def hasty_cover(space: Space, points: Array, inside: Array, deadline: float) -> tuple[Balls, Array]:
+def hasty_cover(space: Space, points: Array, inside: Array, budget: Budget) -> tuple[Balls, Array]:
     """Put balls on rows still uncovered, until none is left or time is up. The rest come back too.
 
     This measures only the balls that it tries, so those of the cover are all that it returns.
@@ -78,7 +79,7 @@ def hasty_cover(space: Space, points: Array, inside: Array, deadline: float) -> 
     waiting, left = np.random.default_rng(0).permutation(len(rows)), np.ones(len(rows), bool)
     boundaries, reaches, taken = np.empty_like(rows), np.empty(len(rows)), np.zeros_like(left)
     for batch in np.array_split(waiting, len(rows) // _BATCH + 1):
-        if time.monotonic() > deadline:
+        if not budget.allows():
             break
         batch = batch[left[batch]]
         boundaries[batch], reaches[batch] = _nearest_row(walls, points[rows[batch]])
@@ -104,25 +105,25 @@ def _members(tree: KDTree, centers: Array, reaches: Array, most: int) -> Any:
     return sparse.csr_array(parts, shape=(len(centers), len(tree.rows)))
 
 
-def smallest_cover(space: Space, greedy: Balls, time_limit: float) -> Balls:
-    """Improve a cover, and its lower bound, for at most `time_limit` seconds."""
-    deadline = time.monotonic() + time_limit
-    if greedy.lower_bound == len(greedy.chosen) or time_limit <= 0:
+def smallest_cover(space: Space, greedy: Balls, budget: Budget) -> Balls:
+    """Improve a cover, and its lower bound."""
+    if greedy.lower_bound == len(greedy.chosen) or not budget.allows():
         return greedy
     points, reaches, members = greedy.points, greedy.reaches, greedy.members
     if members is None:
         tree, blocks = space.tree(points), []
-        room = int(min(MAX_INCIDENCE, time_limit * _PAIRS_PER_SECOND))
+        room = int(min(MAX_INCIDENCE, budget.left / _PAIR_STEPS))
         for first in range(0, len(points), _BATCH):
             some = slice(first, first + _BATCH)
             blocks.append(_members(tree, points[some], reaches[some], room))
-            if blocks[-1] is None or time.monotonic() >= deadline:
+            if blocks[-1] is None or not budget.allows():
                 return greedy
             room -= blocks[-1].nnz
         members = sparse.vstack(blocks)
+    budget.spend(_PAIR_STEPS * members.nnz)
     # A row that coincides with one of another class is in no ball.
     incidence = members.T.tocsr()[reaches > 0]
-    best = set_cover(incidence, time_limit=deadline - time.monotonic(), start=greedy.chosen)
+    best = set_cover(incidence, budget=budget, start=greedy.chosen)
     bound = max(greedy.lower_bound, int(best.lower_bound))
     return replace(greedy, chosen=best.chosen, lower_bound=bound)
 
@@ -142,13 +143,12 @@ def cover_classes(space: Space, points: Array, labels: Array, default: int) -> l
     return [greedy_cover(space, points, labels == label) for label in present if label != default]
 
 
-def smallest_covers(space: Space, covers: list[Balls], time_limit: float) -> list[Balls]:
-    """Improve the cover of each class. Time that one leaves unused goes to the rest."""
-    deadline = time.monotonic() + time_limit
-    return [
-        smallest_cover(space, balls, (deadline - time.monotonic()) / (len(covers) - i))
-        for i, balls in enumerate(covers)
-    ]
+def smallest_covers(space: Space, covers: list[Balls], budget: Budget) -> list[Balls]:
+    """Improve the cover of each class, from the smallest up. Unused steps go to the rest."""
+    best = list(covers)
+    for done, i in enumerate(np.argsort([len(balls.rows) for balls in covers], kind="stable")):
+        best[i] = smallest_cover(space, covers[i], budget.part(1 / (len(covers) - done)))
+    return best
 
 
 def classify(

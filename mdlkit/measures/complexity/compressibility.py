@@ -15,6 +15,7 @@ from scipy.optimize import brentq
 from scipy.spatial import KDTree
 from scipy.special import entr
 
+from ..._support.budget import TIMED_OUT, Budget
 from ..._support.checks import Seed, among, as_seconds, generator
 from ...data.alignment import as_data
 from ...data.table import Table
@@ -90,11 +91,12 @@ def compressibility(
         return label_ratio(RankSpace.of(table, random), labels, compress)
     if method == "gzip":
         return file_ratio(table, labels, compress)
-    _, fewest, bound = count_spheres(table, labels, time_limit if method == "cover" else 0)
+    _, fewest, bound, late = search_spheres(table, labels, time_limit if method == "cover" else 0)
     if method == "cover" and bound < fewest:
         warnings.warn(
             f"the result is an upper bound: within time_limit={time_limit:g}, the smallest cover "
-            f"was only shown to have from {bound:,} to {fewest:,} spheres",
+            f"was only shown to have from {bound:,} to {fewest:,} spheres"
+            + (f". {TIMED_OUT}" if late else ""),
             stacklevel=2,
         )
     return fewest / len(table)
@@ -131,15 +133,21 @@ def read_sample(X: Any, y: Any) -> tuple[Table, Labels]:
 
 def count_spheres(table: Table, labels: Labels, time_limit: float) -> tuple[int, int, int]:
     """The spheres in the greedy cover and in the smallest found, and a lower bound."""
+    return search_spheres(table, labels, time_limit)[:3]
+
+
+def search_spheres(table: Table, labels: Labels, time_limit: float) -> tuple[int, int, int, bool]:
+    """As `count_spheres`, and whether the clock ended the search."""
     space = Space.of(table, scale=True)
     greedy = cover_classes(space, space.points(table), labels.codes, uncovered_class(labels))
-    best = smallest_covers(space, greedy, time_limit)
+    best = smallest_covers(space, greedy, budget := Budget.lasting(time_limit))
     # A row that no sphere can hold counts as one, or contradictions would look simple.
     stranded = sum(int(np.count_nonzero(balls.reaches == 0)) for balls in greedy)
     return (
         stranded + sum(len(balls.chosen) for balls in greedy),
         stranded + sum(len(balls.chosen) for balls in best),
         stranded + sum(balls.lower_bound for balls in best),
+        budget.timed_out,
     )
 
 

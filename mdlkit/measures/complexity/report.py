@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..._support.budget import TIMED_OUT
 from ..._support.checks import Array, Seed, as_seconds, generator, whole
 from ..._support.parallel import Workers
 from ..._support.plot import axes
@@ -17,11 +18,11 @@ from ...data.targets import Labels
 from ..messages.target_code import versus_baseline
 from .compressibility import (
     COMPRESSORS,
-    count_spheres,
     error_scale,
     file_ratio,
     label_ratio,
     read_sample,
+    search_spheres,
 )
 from .neighbor_code import Message
 from .neighbor_space import RankSpace
@@ -53,6 +54,8 @@ class ConceptComplexity(Report):
     cover_lower_bound : float
     cover_optimal : bool
         Whether `cover` is proven. If not, it is an upper bound.
+    timed_out : bool
+        Whether the clock ended the search for the smallest cover.
     sampled_rows : int
         The rows behind `gca`, `cover` and `gzip`: all, up to 20,000.
     columns, ignored_columns : tuple of str
@@ -72,6 +75,7 @@ class ConceptComplexity(Report):
     cover: float
     cover_lower_bound: float
     cover_optimal: bool
+    timed_out: bool
     gzip: float
     gzip_labels: float
     sampled_rows: int
@@ -142,6 +146,8 @@ class ConceptComplexity(Report):
             ],
             left=2,
         )
+        if self.timed_out:
+            yield TIMED_OUT
         if self.sampled_rows < self.rows:
             yield f"gca, cover and gzip are of {self.sampled_rows:,} rows drawn at random."
         hardest = self.hardest(_ROWS_SHOWN).itertuples(name=None)
@@ -185,11 +191,12 @@ def concept_complexity(
     sample = np.sort(space.rows[:MAX_SAMPLED_ROWS])
     jobs: tuple[Callable[[], Any], ...] = (
         partial(_send, space, labels),
-        partial(count_spheres, table[sample], labels[sample], time_limit),
+        partial(search_spheres, table[sample], labels[sample], time_limit),
         partial(file_ratio, table[sample], labels[sample], COMPRESSORS["gzip"]),
     )
     with Workers(None, n_jobs=n_jobs, progress=False, title="Estimating") as workers:
-        (message, row_bits, expected), (greedy, fewest, bound), gzip = workers.map(_run, jobs)
+        (message, row_bits, expected), spheres, gzip = workers.map(_run, jobs)
+    greedy, fewest, bound, timed_out = spheres
     used = set(space.columns[list(message.plan.kept)])
     by_row = {
         "label": labels.classes[labels.codes],
@@ -208,6 +215,7 @@ def concept_complexity(
         cover=fewest / len(sample),
         cover_lower_bound=bound / len(sample),
         cover_optimal=bound == fewest,
+        timed_out=timed_out,
         gzip=gzip,
         gzip_labels=label_ratio(space, labels, COMPRESSORS["gzip"]),
         sampled_rows=len(sample),

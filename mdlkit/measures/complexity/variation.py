@@ -5,10 +5,10 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..._support.checks import Array
 from ...data.alignment import as_data
+from ...data.distinct import Inputs
 
 
 def concept_variation(X: Any, y: Any, *, normalize: bool = False) -> float:
@@ -31,7 +31,7 @@ def concept_variation(X: Any, y: Any, *, normalize: bool = False) -> float:
     (8, 0.5)
     """
     table, labels = as_data(X, y)
-    columns = [pd.factorize(column + 0.0)[0] + 1 for column in table.values.T]
+    columns = [Inputs.of(np.c_[column])[1] for column in table.values.T]
     nothing = np.zeros(len(table), np.intp)
     # rests[j] numbers the rows by their columns from j on.
     rests = list(accumulate(reversed(columns), _join, initial=nothing))[::-1]
@@ -52,8 +52,7 @@ def concept_variation(X: Any, y: Any, *, normalize: bool = False) -> float:
 
 def _join(a: Array, b: Array) -> Array:
     """Number the distinct pairs."""
-    numbers: Array = pd.factorize(a * (int(b.max()) + 1) + b)[0]
-    return numbers
+    return Inputs.of(np.c_[a * (b.max() + 1.0) + b])[1]
 
 
 def _pairs(groups: Array) -> int:

@@ -1,7 +1,6 @@
 """A labelled table as the searches see it: a function on distinct inputs."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +10,6 @@ import pandas as pd
 from ..._support.checks import Array, show
 from ...codes.core.code import Ranked
 from ...codes.universal.labels import error_list_bits
-from ...data.alignment import as_data
 from ...data.distinct import Votes, rank_rows
 from ...data.table import Table
 from ...data.targets import Labels
@@ -67,8 +65,6 @@ class Examples:
     ----------
     X
         The data as the user gave it.
-    rows : ndarray
-        The rows of `X` that `table` holds.
     table : Table
     labels : Labels
     columns : tuple of Column
@@ -83,7 +79,6 @@ class Examples:
     """
 
     X: Any
-    rows: Array
     table: Table
     labels: Labels
     columns: tuple[Column, ...]
@@ -106,52 +101,11 @@ class Examples:
             unused = tuple(category for category in declared if category not in seen)
             attribute = X.columns[j] if named else j
             columns.append(Column(attribute, values, levels is None and not few, levels, unused))
-        return cls._arranged(X, table, labels, tuple(columns), cells)
-
-    @classmethod
-    def _arranged(
-        cls, X: Any, table: Table, labels: Labels, columns: tuple[Column, ...], cells: Array
-    ) -> "Examples":
         ordered = np.array([column.ordered for column in columns])
         order, ranks = canonical_order(cells, ordered, labels.codes)
         inputs = rank_rows(ranks[j][cells[j]] for j in order)
         cells = cells.take(np.unique(inputs, return_index=True)[1], axis=1)
-        rows = np.arange(len(table))
-        return cls(X, rows, table, labels, columns, order, ranks[-1], cells, inputs)
-
-    def sample(self, rows: Array) -> "Examples":
-        """Some of the rows, with the columns and values of the whole."""
-        present, inputs = np.unique(self.inputs[rows], return_inverse=True)
-        return replace(
-            self,
-            rows=self.rows[rows],
-            table=self.table[rows],
-            labels=self.labels[rows],
-            cells=self.cells.take(present, axis=1),
-            inputs=inputs,
-        )
-
-    def shuffled(self, attributes: Collection[Any], random: np.random.Generator) -> "Examples":
-        """The same table, but with these columns dealt out to the rows at random."""
-        moved = [j for j, column in enumerate(self.columns) if column.attribute in attributes]
-        values, cells = self.table.values.copy(), self.cells.take(self.inputs, axis=1)
-        rows, sources = self.canonical_rows, random.permutation(self.canonical_rows)
-        for j in moved:
-            values[rows, j], cells[j, rows] = values[sources, j], cells[j, sources]
-        table = replace(self.table, values=values)
-        return self._arranged(table.values, table, self.labels, self.columns, cells)
-
-    def narrowed(self) -> "Examples":
-        """The same rows, without the columns and the thresholds that separate none of them."""
-        varying = np.flatnonzero(np.ptp(self.cells, axis=1))
-        if not len(varying):
-            return self
-        columns, cells = [self.columns[j] for j in varying], self.cells[varying]
-        for j in np.flatnonzero(self.ordered[varying]):
-            present, cells[j] = np.unique(cells[j], return_inverse=True)
-            columns[j] = replace(columns[j], values=columns[j].values[present])
-        order = np.searchsorted(varying, self.order[np.isin(self.order, varying)])
-        return replace(self, columns=tuple(columns), order=order, cells=cells)
+        return cls(X, table, labels, tuple(columns), order, ranks[-1], cells, inputs)
 
     @property
     def n_inputs(self) -> int:
@@ -202,12 +156,6 @@ class Examples:
     def error_bits(self, errors: int) -> float:
         """What it costs to correct that many rows. A hypothesis that fits needs no list."""
         return error_list_bits(len(self.inputs), errors, self.labels.n_classes) if errors else 0.0
-
-
-def tiny_examples() -> Examples:
-    """Exclusive or: enough to make a search compile its kernels."""
-    table, labels = as_data([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-    return Examples.of(table, table, labels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """The shortest formula in disjunctive normal form that fits: a set cover by prime implicants."""
 
 import math
-import time
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
 from ...algorithms.set_cover import set_cover
 from ...codes.core.choices import one_of
@@ -29,7 +29,9 @@ MAX_INCIDENCE = 10_000_000
 #: The most classes times inputs. Each class keeps a few bytes for every input.
 MAX_CLASS_CELLS = 200_000_000
 _GREEDY_TREES = 16
-#: However late it is, terms are widened until they times the inputs come to this.
+#: The operations on sets that widening a term takes, for each of its literals.
+_WIDENING_OPERATIONS = 10
+#: Whatever the budget, terms are widened until they times the inputs come to this.
 _UNHURRIED_PAIRS = 20_000_000
 
 
@@ -54,10 +56,7 @@ class _Term(NamedTuple):
 
 
 class NormalForms(Trees):
-    """DNF for the positive class or, with more than two, for every class but the largest.
-
-    Formulas test what trees test, so a pruned tree is the tolerant codelength here too.
-    """
+    """DNF for the positive class or, with more than two, for every class but the largest."""
 
     noun = "formula"
     unit = ("term", "terms")
@@ -69,11 +68,10 @@ class NormalForms(Trees):
                 f'product of at most {MAX_CLASS_CELLS:,}; use hypotheses="tree"'
             )
         search = _Search(examples, goal)
-        # The rest of the time is for improving the cover or, if it is huge, for writing it out.
-        cover = search.from_tree(0, goal.until(1 if goal.greedy else 0.6))
-        bound = 0.0
-        if cover and not goal.greedy:
-            cover, bound = search.improve(cover)
+        # The rest of the budget is for improving the cover or, if it is huge, for writing it out.
+        cover, bound = search.from_tree(0, goal.budget.part(0.6)), 0.0
+        if cover:
+            cover, bound = search.improve(cover, goal.budget)
         return search.result(cover, bound)
 
 
@@ -83,7 +81,7 @@ class _Search:
         self._default = examples.default_class(goal.positive)
         self._wanted = ~examples.allows(self._default)
         self._labels = np.where(self._wanted, examples.majority, self._default)
-        self._implicants, self._hurried = {}, False
+        self._implicants = {}
         holders = literal_sets(examples)
         for label in range(examples.labels.n_classes):
             allowed = examples.allows(label)
@@ -92,10 +90,10 @@ class _Search:
         options = np.where(examples.ordered, 2 * (examples.arities - 1), examples.arities)
         self._literal_bits = (1 + np.log2(len(options) * options)).tolist()
 
-    def from_tree(self, seed: int, deadline: float) -> list[_Term]:
-        """A cover from the leaves of a greedy tree, widened for as long as there is time."""
+    def from_tree(self, seed: int, budget: Budget) -> list[_Term]:
+        """A cover from the leaves of a greedy tree, widened for as long as the budget lasts."""
         examples = self._examples
-        grown = greedy_tree(examples, self._labels, tree_prices(examples), deadline, seed)
+        grown = greedy_tree(examples, self._labels, tree_prices(examples), budget, seed)
         nodes, ordered = grown.nodes, examples.ordered.tolist()
         paths: list[Conditions] = [()]
         parents, branches = nodes[1:, [PARENT, BRANCH]].T.tolist()
@@ -108,46 +106,39 @@ class _Search:
         leaves = leaves[np.lexsort((grown.rows[starts], starts - stops))]
         fields = nodes[leaves][:, [LABEL, START, STOP]].T.tolist()
         cover, covered = list[_Term](), np.zeros(examples.n_inputs, bool)
-        hurried, patience = grown.hurried, _UNHURRIED_PAIRS // examples.n_inputs
+        patience = _UNHURRIED_PAIRS // examples.n_inputs
         for leaf, label, start, stop in zip(leaves.tolist(), *fields, strict=True):
             literals, inputs = paths[leaf], grown.rows[start:stop]
             if covered[inputs[0]] and covered[inputs].all():
                 continue
-            if len(cover) < patience or time.monotonic() < deadline:
-                literals, held = self._implicants[label].widen(literals)
+            if len(cover) < patience or budget.allows():
+                implicants = self._implicants[label]
+                budget.spend(implicants.steps * _WIDENING_OPERATIONS * len(literals))
+                literals, held = implicants.widen(literals)
                 covered[inputs := as_indexes(held)] = True
-            else:
-                hurried = True
             cover.append(_Term(label, literals, inputs))
-        self._hurried |= hurried and seed == 0
         return cover
 
-    def improve(self, cover: list[_Term]) -> tuple[list[_Term], float]:
+    def improve(self, cover: list[_Term], budget: Budget) -> tuple[list[_Term], float]:
         """A cover that costs no more, and a lower bound on the cost of any."""
-        goal, bound = self._goal, 0.0
-        if self._hurried:
-            return cover, self._bound(goal.until(0.05))
+        bound = 0.0
         try:
-            pool, complete = cover + self._primes(goal.until(0.4)), True
+            pool, complete = cover + self._primes(budget.part(0.4)), True
         except TooManyPrimes:
             pool, complete = list(cover), False
-            bound = self._bound(goal.until(0.2))
-            more_until = goal.until(0.4)
+            bound, restarts = self._bound(budget.part(0.2)), budget.part(0.4)
             for seed in range(1, _GREEDY_TREES):
-                if time.monotonic() >= more_until or bound >= sum(map(self._cost, cover)) - 1e-6:
-                    break
-                pool += self.from_tree(seed, more_until)
+                if bound < sum(map(self._cost, cover)) - 1e-6 and restarts.allows():
+                    pool += self.from_tree(seed, restarts)
         sizes = [len(term.inputs) for term in pool]
-        if time.monotonic() >= goal.deadline or sum(sizes) > 2 * MAX_INCIDENCE:
+        if not (len(pool) > len(cover) or budget.allows()) or sum(sizes) > 2 * MAX_INCIDENCE:
             return cover, bound
         held = np.concatenate([term.inputs for term in pool])
         entries = (np.ones(len(held), bool), held, np.cumsum([0, *sizes]))
         incidence = sparse.csc_array(entries, shape=(len(self._wanted), len(pool))).tocsr()
+        costs = np.array([self._cost(term) for term in pool])
         found = set_cover(
-            incidence[self._wanted],
-            np.array([self._cost(term) for term in pool]),
-            time_limit=goal.deadline - time.monotonic(),
-            start=np.arange(len(cover)),
+            incidence[self._wanted], costs, budget=budget, start=np.arange(len(cover))
         )
         return [pool[i] for i in found.chosen], found.lower_bound if complete else bound
 
@@ -178,27 +169,27 @@ class _Search:
         bits = fixed + 2 * len(cover) + math.fsum(uses * self._literal_bits[: len(uses)])
         bound += 0 if self._goal.by_size else fixed
         by_row, tested = predictions[examples.inputs], np.flatnonzero(uses).tolist()
-        return Fit(code, hypothesis, bits, len(cover), bound, by_row, tested, self._hurried)
+        return Fit(code, hypothesis, bits, len(cover), bound, by_row, tested)
 
-    def _primes(self, deadline: float) -> list[_Term]:
+    def _primes(self, budget: Budget) -> list[_Term]:
         terms, pairs = [], 0
         for label, implicants in self._implicants.items():
-            for literals, held in implicants.primes(deadline):
+            for literals, held in implicants.primes(budget):
                 terms.append(_Term(label, literals, as_indexes(held)))
                 pairs += len(terms[-1].inputs)
                 if len(terms) > MAX_TERMS or pairs > MAX_INCIDENCE:
                     raise TooManyPrimes
         return terms
 
-    def _bound(self, deadline: float) -> float:
+    def _bound(self, budget: Budget) -> float:
         """A bound from inputs that each need a term of their own."""
         examples, count = self._examples, 0
         votes = examples.votes
         settled = np.bincount(votes.inputs[votes.winning]) == 1
         for label, implicants in self._implicants.items():
-            if time.monotonic() > deadline:
+            if not budget.allows():
                 break
-            count += implicants.apart(settled & (self._labels == label), deadline)
+            count += implicants.apart(settled & (self._labels == label), budget)
         cheapest = min(np.compress(examples.arities > 1, self._literal_bits))
         return count * (1.0 if self._goal.by_size else 2 + cheapest * (count > 1))
 

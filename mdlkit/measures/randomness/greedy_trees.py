@@ -1,26 +1,26 @@
-"""Growing a decision tree greedily, and pruning it by codelength.
+"""Growing a decision tree greedily.
 
 Unlike ID3 this cuts ordered columns at thresholds, weighs each test's gain against its price,
-can be randomised, and finishes in a hurry when time runs out.
+can be randomised, and finishes in a hurry when its budget is spent.
 """
 
-import time
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import xlogy
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
 from ..._support.jit import kernel
 
 # A node holds rows[START:STOP], and hangs on branch BRANCH of PARENT. COLUMN is -1 in a leaf.
-START, STOP, PARENT, BRANCH, COLUMN, CUT, LABEL, ERRORS = range(8)
+START, STOP, PARENT, BRANCH, COLUMN, CUT, LABEL = range(7)
 _BINS = 64
 #: Even in a hurry, a test at this price is compared with the others.
 _DEAR = 200
-_CELLS_BETWEEN_CLOCKS = 2_000_000
+_CELLS_AT_A_TIME = 2_000_000
 #: A hurried tree is several times as large, and building it takes longer than this much care.
-_UNHURRIED_CLOCKS = 40
+_UNHURRIED_CELLS = 80_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +45,6 @@ class Grown:
     nodes: Array
     rows: Array
     prices: Prices
-    hurried: bool
-
-    def pruned(self, penalty: float) -> tuple[float, int]:
-        """The cost and the errors of the best pruning, when an error costs `penalty`."""
-        cost, errors = _prune(self.nodes, self.prices.split, penalty)
-        return self.prices.leaf + cost, errors
 
 
 def grow(
@@ -59,7 +53,7 @@ def grow(
     columns: Array,
     labels: Array,
     prices: Prices,
-    deadline: float,
+    budget: Budget,
     *,
     weight: float,
     seed: int = 0,
@@ -71,17 +65,18 @@ def grow(
     """
     n = len(labels)
     rows = np.argsort(labels, kind="stable")
-    nodes = np.zeros((2 * n, 8), np.int64)
+    nodes = np.zeros((2 * n, 7), np.int64)
     nodes[0, STOP], nodes[0, PARENT] = n, -1
     sizes = np.arange(n + 1)
     n_log_n = weight * xlogy(sizes, sizes) / np.log(2)
     tally = np.zeros((2, int(cells.max()) + 2), np.int64)
     data = (cells, ordered, columns, labels, prices.split, n_log_n, tally, rows, nodes)
-    done, count, clocks, hurry = 0, 1, 0, False
+    done, count, care = 0, 1, _UNHURRIED_CELLS
     while done < count:
-        hurry = (clocks := clocks + 1) > _UNHURRIED_CLOCKS and time.monotonic() > deadline
-        done, count = _grow(*data, done, count, seed, hurry)
-    return Grown(nodes[:count], rows, prices, hurry)
+        done, count, work = _grow(*data, done, count, seed, care <= 0 and not budget.allows())
+        budget.spend(work)
+        care -= work
+    return Grown(nodes[:count], rows, prices)
 
 
 @kernel
@@ -99,12 +94,12 @@ def _grow(
     count: int,
     seed: int,
     hurry: bool,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Split the waiting nodes for a while. Rows stay sorted by label within each node."""
     values, ends = np.empty(len(rows), np.int64), np.empty(len(rows) + 1, np.int64)
     histogram = np.zeros((_BINS + 1, labels.max() + 2), np.int64)
     work = 0
-    while done < count and work < _CELLS_BETWEEN_CLOCKS:
+    while done < count and work < _CELLS_AT_A_TIME:
         node, part = nodes[done], rows[nodes[done, START] : nodes[done, STOP]]
         size, classes, most, entropy = len(part), 0, 0, n_log_n[len(part)]
         ends[0] = 0
@@ -115,7 +110,7 @@ def _grow(
                 entropy -= n_log_n[i - ends[classes]]
                 classes += 1
                 ends[classes] = i
-        node[ERRORS], node[COLUMN] = size - most, -1
+        node[COLUMN] = -1
         best, chosen_low, chosen_high = np.inf, 0, 0
         for position in range(len(columns) if classes > 1 else 0):
             j = columns[(position + done) % len(columns) if hurry else position]
@@ -149,7 +144,7 @@ def _grow(
                     values[i] = values[i] > node[CUT]
             count = _partition(part, values, ends, tally[0], nodes, done, count)
         done += 1
-    return done, count
+    return done, count, work
 
 
 @kernel
@@ -231,18 +226,3 @@ def _partition(
     for child in range(first, count):
         place[nodes[child, BRANCH]] = 0
     return count
-
-
-@kernel
-def _prune(nodes: Array, price: Array, penalty: float) -> tuple[float, int]:
-    cost, errors = np.zeros(len(nodes)), np.zeros(len(nodes), np.int64)
-    for i in range(len(nodes) - 1, -1, -1):
-        j = nodes[i, COLUMN]
-        if j >= 0 and cost[i] + price[j] < penalty * (nodes[i, ERRORS] - errors[i]):
-            cost[i] += price[j]
-        else:
-            cost[i], errors[i] = 0.0, nodes[i, ERRORS]
-        if i:
-            cost[nodes[i, PARENT]] += cost[i]
-            errors[nodes[i, PARENT]] += errors[i]
-    return cost[0], errors[0]

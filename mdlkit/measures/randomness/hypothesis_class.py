@@ -1,11 +1,10 @@
 """What a search is asked for, and what it returns."""
 
-import math
-import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from ..._support.budget import STEPS_PER_SECOND, Budget
 from ..._support.checks import Array
 from ...codes.core.code import Code
 from .examples import Examples
@@ -27,8 +26,6 @@ class Fit:
         The class that the hypothesis gives to each row.
     tested : collection of int
         The columns that a tree or a formula tests.
-    hurried : bool
-        Whether time ran out before even the greedy search had finished.
     """
 
     code: Code[Any]
@@ -38,7 +35,6 @@ class Fit:
     lower_bound: float
     predictions: Array
     tested: Collection[int] = ()
-    hurried: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,25 +43,17 @@ class Goal:
 
     Attributes
     ----------
-    deadline : float
-        On the clock of `time.monotonic`.
+    budget : Budget
+        With no steps, a search stops at the first hypothesis that fits.
     by_size : bool
         Whether to minimise the size instead of the bits.
     positive : label or None
         The class that a cover describes.
-    greedy : bool
-        Whether to stop at the first hypothesis that fits.
     """
 
-    deadline: float
+    budget: Budget
     by_size: bool = False
     positive: Any = None
-    greedy: bool = False
-
-    def until(self, share: float) -> float:
-        """When that share of the time now left will have passed."""
-        now = time.monotonic()
-        return now + share * (self.deadline - now)
 
 
 class HypothesisClass:
@@ -77,13 +65,18 @@ class HypothesisClass:
         What one hypothesis is called.
     unit : (str, str) or None
         What its size counts, in the singular and the plural.
-    sees : {"equality", "order", "numbers"}
-        What a hypothesis can tell about the values in a column.
+    steps_per_second : float
+        The steps of the search that a second of `time_limit` stands for.
     """
 
     noun: str
     unit: tuple[str, str] | None = None
-    sees = "numbers"
+    steps_per_second: float = STEPS_PER_SECOND
+
+    def budget(self, time_limit: float) -> Budget:
+        """The budget for a user's time limit, which does not count compiling."""
+        self.compile()
+        return Budget.lasting(time_limit, self.steps_per_second)
 
     def compile(self) -> None:
         """Load the kernels, so that the first search does not spend its time on that."""
@@ -91,7 +84,3 @@ class HypothesisClass:
     def search(self, examples: Examples, goal: Goal) -> Fit:
         """The shortest hypothesis found that gives each input a commonest label."""
         raise NotImplementedError
-
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
-        """A quick codelength for the labels that need not fit their noise, if there is one."""
-        return math.inf

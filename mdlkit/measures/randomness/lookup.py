@@ -12,7 +12,6 @@ class Tables(HypothesisClass):
 
     noun = "table"
     unit = ("entry", "entries")
-    sees = "equality"
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
         votes, n, k = examples.votes, examples.n_inputs, examples.labels.n_classes

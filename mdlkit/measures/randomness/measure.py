@@ -1,7 +1,6 @@
 """The randomness of a function with respect to a class of hypotheses."""
 
 import math
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..._support.checks import Array, among, as_seconds
+from ..._support.budget import TIMED_OUT
+from ..._support.checks import Array, among
 from ..._support.plot import axes, legend_beside
 from ..._support.report import Report, counted, plain
 from ...codes.core.code import Code
@@ -44,12 +44,16 @@ class Randomness(Report):
     lower_bound : float
         No hypothesis of the class that fits has fewer bits or, if size was minimised, is smaller.
     optimal : bool
-        Whether the bound is reached. If not, `bits` and `size` are upper bounds.
+        Whether the bound is reached.
+    fits : bool
+        Whether a hypothesis that fits was found. If so, `bits` and `size` are upper bounds.
+    timed_out : bool
+        Whether the clock ended the search. If not, every machine gives this result.
     minimize : {"bits", "size"}
     model_bits, error_bits : float
     errors : int
-        The rows that the hypothesis gets wrong, which an error list corrects: those that conflict,
-        and any that spheres had no time to cover.
+        The rows that the hypothesis gets wrong, which an error list corrects: if it fits, only
+        those that conflict.
     hypothesis
         A value of `code`. It gives classes, and the values of categories, by their indexes.
     code : Code
@@ -61,12 +65,16 @@ class Randomness(Report):
         The attributes that a tree or a formula tests.
     predictions : ndarray
         The label that the hypothesis gives to each row.
+    noun, unit
+        What a hypothesis is called, and what `size` counts, in the singular and the plural.
     """
 
     bits: float
     size: int | None
     lower_bound: float
     optimal: bool
+    fits: bool
+    timed_out: bool
     minimize: str
     model_bits: float
     error_bits: float
@@ -77,9 +85,8 @@ class Randomness(Report):
     values: dict[Any, tuple[Any, ...]] = field(repr=False)
     tested: tuple[Any, ...] = field(repr=False)
     predictions: Array = field(repr=False)
-    _class: HypothesisClass = field(repr=False)
-    _hurried: bool = field(repr=False)
-    _unfinished: bool = field(repr=False)
+    noun: str = field(repr=False)
+    unit: tuple[str, str] | None = field(repr=False)
 
     def __getstate__(self) -> tuple[list[Any], dict[str, Any]]:
         # pickle recurses, but not into what it has met, so a deep tree goes from the leaves up.
@@ -94,20 +101,20 @@ class Randomness(Report):
 
     def to_frame(self) -> pd.DataFrame:
         """The figures, as one row."""
-        return pd.DataFrame([self.to_dict()], index=[self._class.noun])
+        return pd.DataFrame([self.to_dict()], index=[self.noun])
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The bits of the hypothesis and of its error list, with the lower bound."""
-        ax, unit = axes(ax, (7.0, 1.6)), self._class.unit
+        ax, unit = axes(ax, (7.0, 1.6)), self.unit
         name = counted(self.size or 0, *unit) if unit else ""
         # A bound on the size says nothing of the bits.
         bounds = [0.0] if self.minimize == "size" else None if self.optimal else [self.lower_bound]
-        plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self._class.noun)
+        plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self.noun)
         legend_beside(ax)
         return ax
 
     def _sections(self) -> Iterable[str]:
-        noun, unit = self._class.noun, self._class.unit
+        noun, unit = self.noun, self.unit
         by_size = self.minimize == "size"
         best = f"The {'smallest' if by_size else 'shortest'} {noun}"
         size = f"has {counted(self.size or 0, *unit)} and " if unit else ""
@@ -116,8 +123,8 @@ class Randomness(Report):
             text += f", {self.error_bits:,.1f} of them to correct {counted(self.errors, 'row')}"
         if self.optimal:
             yield f"{text}. That is proven."
-        elif self._unfinished:
-            yield f"{text}. Time ran out before any {noun} fitted, and one that fits may be longer."
+        elif not self.fits:
+            yield f"{text}. No {noun} that was tried fits, and one that fits may be longer."
         elif not self.lower_bound:
             yield f"{text}. That is an upper bound."
         else:
@@ -125,6 +132,8 @@ class Randomness(Report):
             if by_size and unit:
                 least = counted(int(self.lower_bound), *unit)
             yield f"{text}. That is an upper bound; the proven lower bound is {least}."
+        if self.timed_out:
+            yield TIMED_OUT
 
 
 def plot_lengths(
@@ -174,7 +183,8 @@ def randomness(
     minimize : {"bits", "size"}
         The size counts leaves, terms, spheres or entries.
     time_limit : float
-        The seconds after which the best hypothesis so far is returned, with a lower bound.
+        The search gets a fixed number of steps for each of these seconds, and stops when either
+        runs out. It then returns the best hypothesis so far, with a lower bound.
     positive : label, optional
         Which of two classes a formula or the spheres describe; by default the last.
 
@@ -185,16 +195,14 @@ def randomness(
     >>> print(randomness(task.representations["pixel"], task.y))
     The shortest tree has 225 leaves and takes 1,448.9 bits. That is proven.
     """
-    seconds, kind = as_seconds(time_limit), hypothesis_class(hypotheses)
+    kind = hypothesis_class(hypotheses)
     by_size = among(minimize, "minimize", ("bits", "size")) == "size"
     if by_size and not kind.unit:
         raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
-    deadline = time.monotonic() + seconds
     table, labels = as_data(X, y)
     labels.positive(positive)
-    deadline += compile_time(kind)
-    examples = Examples.of(X, table, labels)
-    return measure(examples, kind, Goal(deadline, by_size, positive))
+    goal = Goal(kind.budget(time_limit), by_size, positive)
+    return measure(Examples.of(X, table, labels), kind, goal)
 
 
 def hypothesis_class(hypotheses: Any) -> HypothesisClass:
@@ -202,13 +210,6 @@ def hypothesis_class(hypotheses: Any) -> HypothesisClass:
     if isinstance(hypotheses, str):
         return HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
     return users_class(hypotheses)
-
-
-def compile_time(kind: HypothesisClass) -> float:
-    """Compile a search, and return the seconds that took, which no time limit counts."""
-    start = time.monotonic()
-    kind.compile()
-    return time.monotonic() - start
 
 
 def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness:
@@ -229,6 +230,8 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
         size=fit.size,
         lower_bound=reached if optimal else min(bound, reached),
         optimal=optimal,
+        fits=errors == least_errors,
+        timed_out=goal.budget.timed_out,
         minimize="size" if goal.by_size else "bits",
         model_bits=fit.bits,
         error_bits=error_bits,
@@ -239,7 +242,6 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
         values={c.attribute: c.spelled() for c in examples.columns if not c.ordered},
         tested=tuple(examples.columns[j].attribute for j in fit.tested),
         predictions=labels.classes[fit.predictions],
-        _class=kind,
-        _hurried=fit.hurried and not optimal,
-        _unfinished=fit.hurried and errors > least_errors,
+        noun=kind.noun,
+        unit=kind.unit,
     )

@@ -5,16 +5,17 @@ alone. A set is known by the sum of its inputs' random 128-bit keys. Costs are i
 count what the splits add to a single leaf.
 """
 
-import time
-
 import numpy as np
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
 from ..._support.jit import kernel
 
 #: The memo's most slots, of 32 bytes each. At most half are filled.
 MAX_SLOTS = 1 << 23
-_CELLS_BETWEEN_CLOCKS = 1_000_000
+_WORK_AT_A_TIME = 1_000_000
+#: The steps that a call of the kernel takes beside its work.
+_CALL_STEPS = 5_000
 _NEVER = 1 << 62
 _DONE, _PAUSED, _TOO_DEEP = range(3)
 
@@ -59,25 +60,26 @@ class Prover:
         self._floor = int(price[columns].min())
         self._forget()
 
-    def solve(self, inputs: Array, limit: int, deadline: float) -> int | None:
+    def solve(self, inputs: Array, limit: int, budget: Budget) -> int | None:
         """The least cost for inputs that need a split, or a bound on it of at least `limit`.
 
-        None if time or memory ran out.
+        None if the budget or the memory ran out.
         """
         self._arena[: len(inputs)] = inputs
         key = self._keys[inputs].sum(axis=0)
         root = (*key, self._floor, _OPEN, 0, len(inputs), limit, _NEVER, len(inputs))
         self._frames[0] = (*root, 0, 0, 0, 0, 0, _OPEN, 0)
         depth, space = 0, (self._arena, self._parts, self._frames)
-        while time.monotonic() < deadline:
+        while budget.allows():
             if 2 * self._filled > len(self._memo):  # Earlier calls may have crowded it, too.
                 if len(self._memo) >= MAX_SLOTS:
                     self._forget()
                     break
                 self._memo = _rehash(self._memo, np.zeros((4 * len(self._memo), 4), np.int64))
-            status, depth, self._filled = _search(
+            status, depth, self._filled, work = _search(
                 *self._data, *space, self._memo, self._floor, depth, self._filled
             )
+            budget.spend(_CALL_STEPS + work)
             if status == _DONE:
                 return int(self._frames[0, _BOUND])
             if status == _TOO_DEEP:
@@ -116,13 +118,13 @@ def _search(
     floor: int,
     depth: int,
     filled: int,
-) -> tuple[int, int, int]:
+) -> tuple[int, int, int, int]:
     """Go on from the frame at `depth` for a while."""
     scratch, work = np.empty(max(17, allowed.shape[1]), np.int64), 0
-    while work < _CELLS_BETWEEN_CLOCKS:
+    while work < _WORK_AT_A_TIME:
         frame = frames[depth]
         size, base = frame[_STOP] - frame[_START], frames[depth - 1, _END] if depth else 0
-        work += 4
+        work += 8
         exhausted = frame[_TRIAL] == _OPEN and frame[_LAST] == frame[_END]
         if frame[_BOUND] >= frame[_BEST] or (exhausted and frame[_NEXT] == len(columns)):
             # Finish the set, and tell its parent.
@@ -136,7 +138,7 @@ def _search(
                 for field in range(4):
                     memo[slot, field] = frame[field]
             if depth == 0:
-                return _DONE, depth, filled
+                return _DONE, depth, filled, work
             depth -= 1
             parent = frames[depth]
             parent[_TOTAL] += frame[_BOUND] - parts[parent[_PART], _BOUND]
@@ -144,7 +146,7 @@ def _search(
             parent[_BOUND] = max(parent[_BOUND], frame[_BOUND])  # no subset costs more
             parent[_PART] += 1
             if 2 * filled > len(memo):
-                return _PAUSED, depth, filled
+                return _PAUSED, depth, filled, work
         elif exhausted:
             # List the parts into which the next column divides the set.
             j, top = columns[frame[_NEXT]], frame[_TOP]
@@ -153,8 +155,8 @@ def _search(
                 frame[_LEAST] = min(frame[_LEAST], price[j])
                 continue
             if top + 2 * size > len(arena) or base + 2 * size > len(parts):
-                return _TOO_DEEP, depth, filled
-            work += size
+                return _TOO_DEEP, depth, filled, work
+            work += size // 2 if highest[j] == 1 else 3 * size
             frame[_LAST] = frame[_END] = base
             if _sort(cells, j, highest[j], arena, frame[_START], size, top, scratch):
                 frame[_END] = _divide(ordered[j], allowed, keys, arena, frame, parts, scratch)
@@ -182,7 +184,7 @@ def _search(
         elif parts[frame[_PART], _TEST] != _OPEN:
             frame[_PART] += 1
         elif depth + 1 == len(frames):
-            return _TOO_DEEP, depth, filled
+            return _TOO_DEEP, depth, filled, work
         else:
             depth += 1
             child = frames[depth]
@@ -190,7 +192,7 @@ def _search(
                 child[field] = parts[frame[_PART], field] if field < 6 else 0
             child[_BEST] = frame[_BEST] - frame[_TOTAL] + child[_BOUND]
             child[_LEAST], child[_TOP], child[_TRIAL] = _NEVER, frame[_TOP] + size, _OPEN
-    return _PAUSED, depth, filled
+    return _PAUSED, depth, filled, work
 
 
 @kernel

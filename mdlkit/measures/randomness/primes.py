@@ -3,7 +3,6 @@
 A set of inputs is an integer, with a bit for each.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
@@ -12,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
 from .examples import Examples
 
@@ -21,10 +21,12 @@ Conditions: TypeAlias = tuple[Condition, ...]
 
 #: Prime implicants are listed only if the literals times the inputs are at most this.
 MAX_LITERAL_CELLS = 50_000_000
+#: The steps of a few calls of NumPy on short arrays.
+_ARRAY_STEPS = 500
 
 
 class TooManyPrimes(Exception):
-    """The prime implicants cannot all be listed in the time or the memory."""
+    """The prime implicants cannot all be listed within the budget or the memory."""
 
 
 def as_set(members: Array) -> int:
@@ -64,6 +66,8 @@ class Implicants:
         self._examples, self._wanted, self._forbidden = examples, wanted, forbidden
         self._avoid, self._everything = as_set(forbidden), (1 << examples.n_inputs) - 1
         self._holders = holders
+        #: The steps of one operation on sets of inputs, Python's share included.
+        self.steps = 11 + examples.n_inputs // 700
 
     def widen(self, term: Conditions) -> tuple[Conditions, int]:
         """A prime implicant made of some of a term's literals, and the inputs that it holds."""
@@ -76,21 +80,24 @@ class Implicants:
                 held &= holders
         return tuple(kept), held
 
-    def primes(self, deadline: float) -> Iterator[tuple[Conditions, int]]:
+    def primes(self, budget: Budget) -> Iterator[tuple[Conditions, int]]:
         """Every prime implicant that a cheapest cover may need, with the inputs that it holds.
 
         These are the minimal sets of literals that shut out every forbidden input. A term grows
         by a literal that shuts out one more, for as long as each of its literals is the only one
         to shut out some input. No term is reached twice, and inputs that never occur cost nothing.
         """
+        if not budget.allows():
+            raise TooManyPrimes
         literals = self._literals()
         holds = np.array([_holds(self._examples, literal) for literal in literals])
+        budget.spend(holds.size // 4)
         sets, wanted = [as_set(row) for row in holds], as_set(self._wanted)
         shutting = lru_cache(maxsize=None)(lambda i: as_set(~holds[:, i]))
         waiting: list[tuple[Conditions, int, int, list[int]]]
         waiting = [((), self._everything, (1 << len(literals)) - 1, [])]
         while waiting:
-            if time.monotonic() > deadline:
+            if not budget.allows():
                 raise TooManyPrimes
             term, held, usable, reasons = waiting.pop()
             if not (intruders := held & self._avoid):
@@ -98,6 +105,7 @@ class Implicants:
                 continue
             options = usable & shutting(intruders.bit_length() - 1)
             usable ^= options
+            budget.spend(self.steps * (10 + options.bit_count() * (3 + len(term))))
             while options:
                 i = options.bit_length() - 1
                 options ^= 1 << i
@@ -108,7 +116,7 @@ class Implicants:
                         waiting.append(((*term, literals[i]), narrowed, usable, still))
                 usable |= 1 << i
 
-    def apart(self, candidates: Array, deadline: float) -> int:
+    def apart(self, candidates: Array, budget: Budget) -> int:
         """How many candidates were found of which no term can hold two."""
         cells, ordered = self._examples.cells, self._examples.ordered
         forbidden, found = cells[:, self._forbidden], list[int]()
@@ -116,16 +124,18 @@ class Implicants:
         def are_apart(a: int, b: int) -> bool:
             low, high = np.sort(cells[:, [a, b]]).T
             inside = np.arange(forbidden.shape[1])
+            budget.spend(2 * _ARRAY_STEPS)
             for j in np.flatnonzero(ordered | (low == high)):
                 values = forbidden[j, inside]
+                budget.spend(_ARRAY_STEPS + len(values) // 2)
                 if not len(inside := inside[(low[j] <= values) & (values <= high[j])]):
                     return False
-            return len(inside) > 0 and time.monotonic() < deadline
+            return len(inside) > 0 and budget.allows()
 
         for candidate in np.flatnonzero(candidates).tolist():
             if all(are_apart(candidate, other) for other in found):
                 found.append(candidate)
-            if time.monotonic() > deadline:
+            if not budget.allows():
                 break
         return len(found)
 

@@ -1,23 +1,24 @@
 """The fewest spheres that fit."""
 
 import math
-import time
 
 import numpy as np
 
 from ..._support.checks import Array
+from ...algorithms.kdtree import nearest
 from ...codes.counting.logarithms import log_binomial
 from ...codes.integers.classic import elias_omega
 from ...languages.spheres import Cover, Sphere, sphere_cover
 from ...learners.spheres.classifier import SphereCover
 from ...learners.spheres.covering import cover_classes, hasty_cover, smallest_covers
 from ...learners.spheres.space import Space
-from ..messages.prequential import prequential_codelength
 from .examples import Examples
 from .hypothesis_class import Fit, Goal, HypothesisClass
 
-#: The seconds by which the first cover may overrun.
-_GRACE = 1.0
+#: The greedy cover is taken, whatever the budget, if it needs at most this many steps.
+_UNHURRIED_STEPS = 200_000_000
+#: Vector instructions compare about this many coordinates in a step.
+_COORDINATES_PER_STEP = 32
 
 
 class Spheres(HypothesisClass):
@@ -38,20 +39,19 @@ class Spheres(HypothesisClass):
             default = int(labels[0])
         space = Space.of(table)
         points, predictions = space.points(table), labels.copy()
-        wanted, deadline = np.setdiff1d(labels, default), goal.deadline + _GRACE
-        if hurried := _greedy_is_late(space, points, labels, default, deadline):
+        wanted, budget = np.setdiff1d(labels, default), goal.budget
+        if _greedy_steps(space, points, labels != default) > max(budget.left, _UNHURRIED_STEPS):
             covers, predictions = [], np.full(n, default)
             for label in wanted:
-                if time.monotonic() < deadline:
-                    balls, missed = hasty_cover(space, points, labels == label, deadline)
+                if budget.allows():
+                    balls, missed = hasty_cover(space, points, labels == label, budget)
                     covers.append(balls)
                     predictions[labels == label], predictions[missed] = label, default
         else:
             covers = cover_classes(space, points, labels, default)
             for balls in covers:  # No ball holds a row whose distance from another rounds to 0.
                 predictions[balls.rows[balls.reaches == 0]] = default
-            if not goal.greedy:
-                covers = smallest_covers(space, covers, goal.deadline - time.monotonic())
+            covers = smallest_covers(space, covers, budget)
         number = examples.first_rows.argsort().argsort()
         fields = sorted(
             (int(number[center]), int(number[boundary]), int(labels[center]))
@@ -64,30 +64,15 @@ class Spheres(HypothesisClass):
             fewest = int(not any(examples.allows(label).all() for label in range(k)))
         bits, bound = _bits(len(fields), n, k), fewest if goal.by_size else _bits(fewest, n, k)
         by_row = predictions[examples.inputs]
-        return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, by_row, hurried=hurried)
-
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
-        """The prequential codelength under the greedy cover."""
-        rows = examples.canonical_rows
-        y = examples.labels.codes[rows]
-        result = prequential_codelength(examples.table[rows], y, SphereCover(), rng=0)
-        return min(result.bits, result.baseline_bits)
+        return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, by_row)
 
 
-def _greedy_is_late(
-    space: Space, points: Array, labels: Array, default: int, deadline: float
-) -> bool:
-    """Whether ever larger samples show that the greedy cover, which cannot stop, would be late."""
-    stride, last = 2 ** int(math.log2(len(points) / 1000 + 1)), math.inf
-    while stride > 2:
-        start = time.monotonic()
-        cover_classes(space, points[::stride].copy(), labels[::stride], default)
-        seconds = time.monotonic() - start
-        needed = seconds * stride ** math.log2(np.clip(seconds / last, 2, 4))
-        if last < math.inf and start + needed > deadline:
-            return True
-        stride, last = stride // 2, seconds
-    return False
+def _greedy_steps(space: Space, points: Array, wanted: Array) -> float:
+    """The steps of the greedy cover, which cannot stop half way, as a few rows show."""
+    tree, sample = space.tree(points), points[:: len(points) // 32 + 1].copy()
+    nearest(tree, sample, np.full(len(sample), len(points)), 32, len(points))
+    coordinates = float(tree.scanned[0]) / len(sample) * points[wanted].size
+    return coordinates / _COORDINATES_PER_STEP
 
 
 def _bits(spheres: int, n: int, k: int) -> float:

@@ -1,23 +1,23 @@
 """The shortest decision tree that fits.
 
 A greedy tree gives the first upper bound. Its subtrees are then solved exactly from the smallest
-up, and the last of them is the whole tree. If time runs out first, searches under a rising limit
+up, and the last of them is the whole tree. If steps run out first, searches under a rising limit
 give the lower bound.
 """
 
 import math
-import time
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ..._support.budget import Budget
 from ..._support.checks import Array
-from ...codes.universal.labels import error_list_bits, label_bits
+from ...data.alignment import as_data
 from ...languages.thresholds import Threshold, threshold_tree
 from ...languages.trees import Split, Tree, preorder
-from .examples import Examples, tiny_examples
+from .examples import Examples
 from .greedy_trees import BRANCH, COLUMN, CUT, LABEL, PARENT, START, STOP, Grown, Prices, grow
 from .hypothesis_class import Fit, Goal, HypothesisClass
 from .optimal_trees import Prover, compile_memo
@@ -33,24 +33,20 @@ class Trees(HypothesisClass):
 
     noun = "tree"
     unit = ("leaf", "leaves")
-    sees = "order"
 
     def compile(self) -> None:
-        _compile()
+        _compile(self)
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
-        prices = tree_prices(examples, goal.by_size)
-        restarts_until = goal.until(0.1)
-        grown = greedy_tree(examples, examples.majority, prices, goal.deadline)
-        search = _Search(examples, grown)
-        if not goal.greedy and not search.is_proven:
-            search.deepen(goal.until(0.1), steps=2)
-            for seed in range(1, len(_SPLITS_PER_BIT)):
-                if search.is_proven or time.monotonic() >= restarts_until:
-                    break
-                search.offer(greedy_tree(examples, examples.majority, prices, goal.deadline, seed))
-            search.polish(goal.until(0.85))
-            search.deepen(goal.deadline)
+        prices, budget = tree_prices(examples, goal.by_size), goal.budget
+        search = _Search(examples, greedy_tree(examples, examples.majority, prices, budget))
+        search.deepen(budget.part(0.1), rounds=2)
+        restarts = budget.part(0.05)
+        for seed in range(1, len(_SPLITS_PER_BIT)):
+            if not search.is_proven and restarts.allows():
+                search.offer(greedy_tree(examples, examples.majority, prices, restarts, seed))
+        search.polish(budget.part(0.85))
+        search.deepen(budget)
         tree, predictions = search.tree()
         tested, in_bits = _tested(tree, examples), tree_prices(examples)
         bits = in_bits.leaf + math.fsum(in_bits.split[tested])
@@ -59,20 +55,8 @@ class Trees(HypothesisClass):
         if search.is_proven:
             bound = size if goal.by_size else bits
         code = threshold_tree(examples.tests(), examples.labels.n_classes)
-        by_row, hurried = predictions[examples.inputs], grown.hurried and not search.is_proven
-        return Fit(code, tree, bits, size, bound, by_row, np.unique(tested).tolist(), hurried)
-
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
-        """A greedy tree, pruned to minimise its bits plus those of its errors."""
-        n, k = len(examples.inputs), examples.labels.n_classes
-        rows = examples.canonical_rows
-        cells = examples.cells.take(examples.inputs[rows], axis=1)
-        labels = examples.class_rank[examples.labels.codes[rows]]
-        prices = tree_prices(examples)
-        grown = grow(cells, examples.ordered, examples.order, labels, prices, deadline, weight=1)
-        prunings = map(grown.pruned, np.geomspace(0.5, 32, 13))
-        two_parts = [bits + error_list_bits(n, errors, k) for bits, errors in prunings]
-        return min(label_bits(examples.labels.counts().tolist()), *two_parts)
+        by_row = predictions[examples.inputs]
+        return Fit(code, tree, bits, size, bound, by_row, np.unique(tested).tolist())
 
 
 def tree_prices(examples: Examples, by_size: bool = False) -> Prices:
@@ -86,13 +70,13 @@ def tree_prices(examples: Examples, by_size: bool = False) -> Prices:
 
 
 def greedy_tree(
-    examples: Examples, labels: Array, prices: Prices, deadline: float, seed: int = 0
+    examples: Examples, labels: Array, prices: Prices, budget: Budget, seed: int = 0
 ) -> Grown:
     """A tree that gives the inputs these labels. Each seed gives another."""
     splits = _SPLITS_PER_BIT[seed % len(_SPLITS_PER_BIT)]
     weight = splits * max(float(np.median(prices.split)), 1.0)
     columns = (examples.cells, examples.ordered, examples.order)
-    grown = grow(*columns, examples.class_rank[labels], prices, deadline, weight=weight, seed=seed)
+    grown = grow(*columns, examples.class_rank[labels], prices, budget, weight=weight, seed=seed)
     nodes = grown.nodes.copy()
     nodes[:, LABEL] = examples.class_rank.argsort()[nodes[:, LABEL]]
     return replace(grown, nodes=nodes)
@@ -132,20 +116,20 @@ class _Search:
             self._grown, self.cost = grown, cost
             self._better: dict[int, tuple[Any, Array, Array]] = {}
 
-    def polish(self, deadline: float) -> None:
+    def polish(self, budget: Budget) -> None:
         """Solve the subtrees of the greedy tree exactly, the smallest first."""
         nodes, rows = self._grown.nodes, self._grown.rows
         inner = np.flatnonzero(nodes[:, COLUMN] >= 0)
         below = [0] * len(nodes)
         for i in inner[np.argsort(nodes[inner, STOP] - nodes[inner, START], kind="stable")]:
-            if 0 in self._better:
+            if 0 in self._better or self.is_proven or not budget.allows():
                 return
             inputs = rows[nodes[i, START] : nodes[i, STOP]]
             least = cost = below[i] + int(self._price[nodes[i, COLUMN]])
             if self._leaf(inputs) is not None:
                 least = 0
             elif cost > self._floor:
-                if (solved := self._solve(inputs, cost, deadline)) is None:
+                if (solved := self._solve(inputs, cost, budget)) is None:
                     return
                 least = min(solved, cost)
             if least < cost:
@@ -153,13 +137,13 @@ class _Search:
             self.bound = max(self.bound, least)  # No subset needs more than the whole.
             below[nodes[i, PARENT]] += least
 
-    def deepen(self, deadline: float, steps: float = math.inf) -> None:
+    def deepen(self, budget: Budget, rounds: float = math.inf) -> None:
         """Raise the bound, by looking for trees that cost little more."""
-        while steps and not self.is_proven:
+        while rounds and not self.is_proven and budget.allows():
             limit = int(min(self.cost, self.bound + max(self._floor, self.bound // 4)))
-            if (solved := self._solve(self._grown.rows, limit, deadline)) is None:
+            if (solved := self._solve(self._grown.rows, limit, budget)) is None:
                 return
-            self.bound, steps = solved, steps - 1
+            self.bound, rounds = solved, rounds - 1
             if solved < limit:
                 self._replace(0, self._grown.rows, self.cost - solved)
 
@@ -178,11 +162,11 @@ class _Search:
             branches.setdefault(parent, {})[branch] = tree
         return tree, predictions
 
-    def _solve(self, inputs: Array, limit: int, deadline: float) -> int | None:
+    def _solve(self, inputs: Array, limit: int, budget: Budget) -> int | None:
         if self._prover is None:
             cells, ordered = self._examples.cells, self._examples.ordered
             self._prover = Prover(cells, ordered, self._columns, self._price, self._allowed)
-        return self._prover.solve(inputs, limit, deadline)
+        return self._prover.solve(inputs, limit, budget)
 
     def _leaf(self, inputs: Array) -> int | None:
         """A class that suits all the inputs."""
@@ -228,10 +212,10 @@ class _Search:
 
 
 @cache
-def _compile() -> None:
-    xor = tiny_examples()
-    Trees().search(xor, Goal(math.inf))
-    Trees().tolerant_bits(xor, math.inf)
+def _compile(kind: Trees) -> None:
+    """Exclusive or is enough to make a search call its kernels."""
+    table, labels = as_data([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    kind.search(Examples.of(table, table, labels), Goal(Budget()))
     compile_memo()
 
 

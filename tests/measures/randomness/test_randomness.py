@@ -19,13 +19,13 @@ from mdlkit import (
     PT1,
     Rote,
     ShortestHypothesis,
-    classify_change,
     elias_gamma,
     one_of,
     randomness,
     subset,
     tasks,
 )
+from mdlkit._support.budget import Budget
 from mdlkit.languages import Threshold
 from mdlkit.measures.randomness.optimal_trees import Prover
 
@@ -152,7 +152,7 @@ def test_a_search_that_is_cut_short_gives_bounds_in_any_row_order(hypotheses):
     X = random.normal(size=(400, 6))
     y = X.sum(axis=1) > 0
     first, second = (
-        randomness(X[rows], y[rows], hypotheses, time_limit=1e-9)
+        randomness(X[rows], y[rows], hypotheses, time_limit=0)
         for rows in (np.arange(400), np.argsort(y))
     )
     assert first.bits == pytest.approx(second.bits)
@@ -164,13 +164,14 @@ def test_a_search_that_is_cut_short_gives_bounds_in_any_row_order(hypotheses):
 
 @pytest.mark.parametrize("hypotheses", ["tree", "dnf"])
 def test_a_hurried_search_still_fits(hypotheses, monkeypatch):
-    monkeypatch.setattr("mdlkit.measures.randomness.greedy_trees._UNHURRIED_CLOCKS", 0)
-    monkeypatch.setattr("mdlkit.measures.randomness.formulas._UNHURRIED_PAIRS", 0)
     random = np.random.default_rng(0)
     X = np.c_[random.normal(size=(200, 2)), random.integers(0, 3, (200, 2))]
     y = random.integers(0, 2, 200)
-    result = randomness(X, y, hypotheses, time_limit=1e-9)
-    assert result._hurried
+    careful = randomness(X, y, hypotheses, time_limit=0)
+    monkeypatch.setattr("mdlkit.measures.randomness.greedy_trees._UNHURRIED_CELLS", 0)
+    monkeypatch.setattr("mdlkit.measures.randomness.formulas._UNHURRIED_PAIRS", 0)
+    result = randomness(X, y, hypotheses, time_limit=0)
+    assert result.bits > careful.bits
     assert result.errors == 0
     assert result.code.codelength(result.hypothesis) == pytest.approx(result.bits)
 
@@ -189,7 +190,7 @@ def test_many_small_searches_do_not_fill_the_memo():
     cells, allowed = np.arange(n, dtype=np.int32)[None], 1 << np.arange(n)[:, None] % 2
     prover = Prover(cells, np.array([True]), one - 1, one, allowed)
     for i in range(n - 1):
-        assert prover.solve(np.array([i, i + 1]), 2, np.inf) == 1
+        assert prover.solve(np.array([i, i + 1]), 2, Budget()) == 1
         assert prover._filled <= len(prover._memo) // 2 + 1
 
 
@@ -208,9 +209,7 @@ def test_spheres_hold_no_matrix_of_distances():
     X = np.random.default_rng(0).normal(size=(20_000, 2))
     randomness(X[:9], X[:9, 0] > 0, "spheres")  # compiling takes memory too
     tracemalloc.start()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("mdlkit.measures.randomness.spheres._GRACE", np.inf)
-        result = randomness(X, X[:, 0] > 0, "spheres", time_limit=1e-9)
+    result = randomness(X, X[:, 0] > 0, "spheres", time_limit=0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (result.errors, peak < 20_000**2 / 8) == (0, True)
@@ -218,7 +217,7 @@ def test_spheres_hold_no_matrix_of_distances():
 
 @pytest.mark.parametrize(("time_limit", "fits"), [(1, False), (12, False), (1000, True)])
 def test_late_spheres_cover_what_they_can_and_list_the_rest(time_limit, fits, ticking, monkeypatch):
-    monkeypatch.setattr("mdlkit.measures.randomness.spheres._greedy_is_late", lambda *_: True)
+    monkeypatch.setattr("mdlkit.measures.randomness.spheres._greedy_steps", lambda *_: np.inf)
     X = np.random.default_rng(0).normal(size=(4000, 3))
     y = np.digitize(X[:, 0], [-0.5, 0.5])
     result = randomness(X, y, "spheres", time_limit=time_limit * 0.7)
@@ -229,16 +228,29 @@ def test_late_spheres_cover_what_they_can_and_list_the_rest(time_limit, fits, ti
         expected[inside], smallest[inside] = sphere.label, squares[sphere.boundary]
     assert result.predictions.tolist() == expected.tolist()
     assert result.errors == (expected != y).sum()
-    assert (result.errors == 0) == fits == ("Time ran out" not in " ".join(str(result).split()))
+    assert (
+        (result.errors == 0)
+        == fits
+        == result.fits
+        == ("may be" not in " ".join(str(result).split()))
+    )
+    assert result.timed_out == (not fits) == ("time limit ended" in str(result))
     assert result.code.codelength(result.hypothesis) == pytest.approx(result.model_bits)
     assert 0 < result.lower_bound < result.bits
     assert not result.optimal
 
 
-def test_spheres_that_do_not_fit_in_time_decide_no_change(ticking):
-    X = np.random.default_rng(0).normal(size=(8000, 2))
-    change = classify_change(X, X[:, :1], X[:, 0] > 0, "spheres", time_limit=1)
-    assert change.kind == "undecided"
+@pytest.mark.parametrize("hypotheses", ["tree", "dnf"])
+def test_steps_end_a_search_alike_on_a_fast_and_a_slow_machine(hypotheses, monkeypatch):
+    random = np.random.default_rng(0)
+    X, y, found = random.integers(0, 2, (80, 30)), random.integers(0, 2, 80), []
+    for tick in (-100, -1, 1):  # A clock that runs backwards never fires, even in the solver.
+        monkeypatch.setattr("time.monotonic", itertools.count(0, tick).__next__)
+        found.append(randomness(X, y, hypotheses, time_limit=0.1))
+    assert [result.timed_out for result in found] == [False, False, True]
+    assert found[0].to_dict() == found[1].to_dict()
+    assert not found[0].optimal
+    assert found[0].bits < found[2].bits
 
 
 @each_class
@@ -247,8 +259,6 @@ def test_no_time_and_no_limit(hypotheses):
     assert best.optimal
     assert first.errors == 0
     assert first.lower_bound <= best.bits <= first.bits
-    count = BITS.sum(axis=1, keepdims=True)
-    assert classify_change(BITS, count, MAJORITY, hypotheses, time_limit=np.inf).proven
 
 
 def test_spheres_list_rows_that_are_too_near_to_tell_apart():
@@ -257,7 +267,7 @@ def test_spheres_list_rows_that_are_too_near_to_tell_apart():
 
 
 def test_a_deep_tree_pickles():
-    result = randomness(np.c_[:1500], np.arange(1500) % 2, time_limit=1e-9)
+    result = randomness(np.c_[:1500], np.arange(1500) % 2, time_limit=0)
     deep = 0
     for value in range(5000):
         deep = Threshold(0, float(value), 1, deep)
@@ -272,26 +282,30 @@ def test_a_deep_tree_pickles():
 def test_compiling_is_not_charged_to_the_limit(monkeypatch):
     clock = [0.0]
     monkeypatch.setattr("time.monotonic", lambda: clock[0])
-    monkeypatch.setattr("mdlkit.measures.randomness.trees._compile", lambda: clock.insert(0, 100.0))
+    monkeypatch.setattr(
+        "mdlkit.measures.randomness.trees._compile", lambda _: clock.insert(0, 100.0)
+    )
     assert randomness(BITS, MAJORITY).optimal
 
 
 def test_a_search_compiles_nothing_after_its_clock_starts():
     script = """
 import numpy as np
-from mdlkit import classify_change, randomness, tasks
-from mdlkit.measures.randomness import greedy_trees as greedy, optimal_trees as proof, trees
+from mdlkit import randomness, tasks
+from mdlkit.algorithms import set_cover
+from mdlkit.measures.randomness import greedy_trees as greedy, optimal_trees as proof
+from mdlkit.measures.randomness.measure import HYPOTHESES
 def compiled():
-    kernels = [*vars(greedy).values(), *vars(proof).values()]
+    kernels = [*vars(greedy).values(), *vars(proof).values(), set_cover.greedy_sets]
     return [len(kernel.signatures) for kernel in kernels if hasattr(kernel, "py_func")]
-trees.Trees().compile()
+HYPOTHESES["tree"].compile(), HYPOTHESES["dnf"].compile()
 before = compiled()
 X = np.random.default_rng(0).normal(size=(20, 3))
 for X in (X, np.asfortranarray(X > 0), X[:, :1]):
     for hypotheses in ("tree", "dnf"):
         randomness(X, np.arange(20) % 2, hypotheses, time_limit=600)
 task = tasks.clumps()
-classify_change(*task.representations.values(), task.y, time_limit=600)
+randomness(task.representations["pixel"], task.y, time_limit=600)
 assert compiled() == before
 """
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -311,6 +325,8 @@ def test_a_learner_pays_for_what_it_gets_wrong():
     result = randomness(BITS, BITS.sum(axis=1) % 2, LogisticRegression())
     assert result.errors == np.count_nonzero(result.predictions != BITS.sum(axis=1) % 2) > 0
     assert result.bits > result.model_bits + 20
+    assert not result.fits
+    assert "upper bound" not in str(result)
 
 
 def test_a_language_is_searched_for_the_shortest_fit():

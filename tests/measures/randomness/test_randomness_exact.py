@@ -193,11 +193,12 @@ def test_tables(problem):
 
 
 @pytest.mark.parametrize(("hypotheses", "oracle"), [("tree", best_tree), ("dnf", best_formula)])
-@given(problem=problems(max_classes=2), ticks=st.integers(1, 60))
-def test_bounds_hold_whenever_time_runs_out(hypotheses, oracle, problem, ticks):
+@given(problem=problems(max_classes=2), ticks=st.integers(1, 60), rate=st.sampled_from([1e3, 1e9]))
+def test_bounds_hold_whenever_steps_or_time_run_out(hypotheses, oracle, problem, ticks, rate):
     X, y = problem
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("time.monotonic", itertools.count().__next__)
+        patch.setattr("mdlkit.measures.randomness.trees.Trees.steps_per_second", rate)
         result = randomness(X, y, hypotheses, time_limit=ticks)
     default = (0,) if hypotheses == "dnf" else ()
     least = oracle(X, y, *default, False) + result.error_bits
