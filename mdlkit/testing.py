@@ -105,6 +105,7 @@ def check_value(code: Code[Any], x: Any) -> None:
     - It decodes to itself (rounded, where the code rounds).
     - Its codeword is less than 2 bits longer than its codelength, apart from what blocks add.
     - A closed-form codelength is the sum over its choices, whose `span` and `find` agree.
+    - `loads` gives it back from `dumps`.
     - It reads back from inside a longer message, and `decode` refuses bits left over.
     - Its codeword, cut short, raises `DecodeError`; with a bit flipped, it passes `check_bits`.
     """
@@ -124,6 +125,9 @@ def check_value(code: Code[Any], x: Any) -> None:
     with _law("the codelength is the sum over the choices", x):
         steps = math.fsum(_choice_costs(code, x))
         _require(math.isclose(steps, ideal, rel_tol=1e-9, abs_tol=1e-7), f"{ideal} against {steps}")
+
+    with _law("loads gives back what dumps stored", x):
+        _require(not difference(received, code.loads(code.dumps(x))), "it gives another value")
 
     with _law("a message reads back from inside a longer one", x):
         for after in (bitarray("0" * 70), bitarray("1" * 70), bits):

@@ -187,6 +187,10 @@ class Repeated(BlockCode[Array]):
         if each and self.n > (len(bits) - start + 64) / each:
             raise DecodeError(CUT_SHORT)
 
+    @property
+    def _definition(self) -> Any:
+        return "repeat", self.code, self.n
+
     def __repr__(self) -> str:
         return f"repeat({self.code!r}, {show(self.n)})"
 

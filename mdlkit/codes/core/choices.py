@@ -139,6 +139,10 @@ class _Listed(Choice[T]):
                 return self._position(tuple(x))
             raise ValueError(f"{show(x)} is not one of {show(self._options)}") from None
 
+    @property
+    def _definition(self) -> Any:
+        return "one_of", self._options, getattr(self, "_weights", None)
+
     def __eq__(self, other: Any) -> bool:
         same = type(self) is type(other) and self._options == other._options
         return same and getattr(self, "_bounds", None) == getattr(other, "_bounds", None)

@@ -9,6 +9,7 @@ from bitarray import bitarray, frozenbitarray
 from ..._support.checks import Seed, show, whole
 from ..analysis import explanation, prior
 from ..analysis.enumeration import Search
+from . import storage
 from .coder import Reader, Writer, as_bits
 from .errors import DecodeError, LimitError
 from .walk import build, take_apart
@@ -103,6 +104,29 @@ class Code(Generic[T]):
 
         return build(self, choose, whole(limit, "limit"), "_is_block"), reader.finish()
 
+    def dumps(self, x: Any, *, limit: int | None = None) -> bytes:
+        """`x` as bytes to store: its codeword, and 20 bytes by which `loads` checks it.
+
+        Examples
+        --------
+        >>> from mdlkit import golomb
+        >>> data = golomb(10).dumps(42)
+        >>> golomb(10).loads(data)
+        42
+        >>> golomb(11).loads(data)
+        Traceback (most recent call last):
+        mdlkit.codes.core.errors.DecodeError: the bytes were written by another code than ...
+        """
+        return storage.dumps(self, x, limit)
+
+    def loads(self, data: bytes | bytearray | memoryview, *, limit: int | None = None) -> T:
+        """The value that `dumps` stored, and never another.
+
+        It raises `DecodeError` if the bytes are damaged, if they come from another code, or if
+        they decode to another value here, as when a learner or its X differs from the sender's.
+        """
+        return storage.loads(self, data, limit)  # type: ignore[no-any-return]
+
     def sample(self, rng: Seed = None, *, limit: int | None = None) -> T:
         """Draw a value with probability ``2**-codelength``, given that it fits `limit`.
 
@@ -145,6 +169,15 @@ class Code(Generic[T]):
     def _cost(self, x: T) -> float:
         """The codelength of a member, where `_has_cost`."""
         raise NotImplementedError
+
+    @property
+    def _definition(self) -> Any:
+        """The public name and the arguments of the code, as plain data and other codes.
+
+        `dumps` stores its digest, so it never changes once released. A language has None: its
+        text can be rewritten freely, and it is judged by the values that it gives.
+        """
+        return None
 
     @property
     def _size(self) -> int:

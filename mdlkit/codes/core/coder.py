@@ -35,7 +35,7 @@ def as_bits(bits: Any) -> bitarray:
     if isinstance(bits, bitarray) and bits.endian == "big":
         return bits
     if isinstance(bits, bytes | bytearray | memoryview):
-        raise TypeError("bits must be bits, not bytes; read stored bytes with from_bytes")
+        raise TypeError("bits must be bits, not bytes; read stored bytes with loads or from_bytes")
     try:
         return bitarray(bits if isinstance(bits, str) else list(bits), endian="big")
     except (TypeError, ValueError) as error:

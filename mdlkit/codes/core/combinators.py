@@ -209,6 +209,10 @@ class _Repeat(Code[list[Any]]):
             items.append((yield code, i))
         return items
 
+    @property
+    def _definition(self) -> Any:
+        return "repeat", self.code, self.n
+
     def __repr__(self) -> str:
         return f"repeat({self.code!r}, {show(self.n)})"
 
@@ -232,6 +236,10 @@ class _ListOf(Code[list[T]]):
         n = yield self.length, _LENGTH
         items = yield repeat(self.code, n), itself
         return items.tolist() if isinstance(items, np.ndarray) else items  # type: ignore[no-any-return]
+
+    @property
+    def _definition(self) -> Any:
+        return "list_of", self.code, self.length
 
     def __repr__(self) -> str:
         length = "" if self.length == _COUNT else f", length={self.length!r}"
@@ -280,6 +288,10 @@ class _Record(Code[T]):
             return self.cls(**values)
         except ValueError as error:
             raise DecodeError(f"{self._name} refuses its fields: {error}") from error
+
+    @property
+    def _definition(self) -> Any:
+        return "record", [code for _, code, _ in self.fields]
 
     def __repr__(self) -> str:
         fields = (f"{name}={code!r}" for name, code, _ in self.fields)
@@ -337,6 +349,10 @@ class _Union(Code[Any]):
         """The codes that send sequences, each with the code of its items."""
         codes = (code.now() if isinstance(code, Later) else code for code in self.codes)
         return {i: code.code for i, code in enumerate(codes) if isinstance(code, _ListOf | _Repeat)}
+
+    @property
+    def _definition(self) -> Any:
+        return "union", self.codes, self.which
 
     def __repr__(self) -> str:
         weights = [f"weights={show(self.which._weights)}"] if self.weighted else []  # type: ignore[attr-defined]

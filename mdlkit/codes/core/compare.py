@@ -23,7 +23,7 @@ def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = 
         if a is b:
             continue
         kind: Any = type(a)
-        if (names := _field_names(kind)) is not None and kind is type(b):
+        if (names := field_names(kind)) is not None and kind is type(b):
             for name in names:
                 if (x := getattr(a, name)) is not (y := getattr(b, name)):
                     stack.append((x, y, (path, name)))
@@ -60,12 +60,13 @@ def count_parts(value: Any) -> int:
             elif isinstance(x, (*_SEQUENCES, set, frozenset)):
                 stack.extend(x)
             else:
-                stack.extend(_attributes(x).values())
+                stack.extend(attributes(x).values())
     return count
 
 
 @lru_cache(maxsize=1024)
-def _field_names(kind: type) -> tuple[str, ...] | None:
+def field_names(kind: type) -> tuple[str, ...] | None:
+    """The fields that count in a dataclass or a named tuple; None for other classes."""
     if dataclasses.is_dataclass(kind):
         return tuple(field.name for field in dataclasses.fields(kind) if field.compare)
     return getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
@@ -95,7 +96,7 @@ def _paired_parts(
     kind: Any = type(a)
     by_identity = kind.__eq__ is object.__eq__ and kind is not object and not callable(a)
     if by_identity and kind is type(b):
-        a, b = _attributes(a), _attributes(b)
+        a, b = attributes(a), attributes(b)
     if isinstance(a, dict) and isinstance(b, dict):
         return [(key, a[key], b[key]) for key in a] if a.keys() == b.keys() else None
     return () if np.all(a == b) else None
@@ -111,7 +112,8 @@ def _as_list(x: Any) -> Any:
     return (x if hasattr(x, "tolist") else x.to_numpy()).tolist()
 
 
-def _attributes(x: Any) -> dict[str, Any]:
+def attributes(x: Any) -> dict[str, Any]:
+    """What an object holds in its slots and its dictionary."""
     slots = (name for kind in type(x).__mro__ for name in getattr(kind, "__slots__", ()))
     return {name: getattr(x, name, None) for name in slots} | dict(getattr(x, "__dict__", {}))
 

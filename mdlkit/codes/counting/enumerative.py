@@ -137,6 +137,10 @@ class _Subset(_Counted):
         rank = check_rank(rank, self.total)
         return tuple(unrank_subset(self.n, self._length, rank, self.total))
 
+    @property
+    def _definition(self) -> Any:
+        return "subset", self.n, self._length
+
     def __repr__(self) -> str:
         return f"subset({show(self.n)}, {show(self._length)})"
 
@@ -165,6 +169,10 @@ class _Permutation(_Counted):
 
     def unrank(self, rank: int) -> tuple[int, ...]:
         return tuple(numbering.unrank_permutation(self._length, check_rank(rank, self.total)))
+
+    @property
+    def _definition(self) -> Any:
+        return "permutation", self._length
 
     def __repr__(self) -> str:
         return f"permutation({show(self._length)})"
@@ -209,6 +217,10 @@ class _Arrangement(_Counted):
     def unrank(self, rank: int) -> tuple[Any, ...]:
         rank = check_rank(rank, self.total)
         return self._symbols(numbering.unrank_arrangement(self.counts, rank, self.total))
+
+    @property
+    def _definition(self) -> Any:
+        return "arrangement", self.alphabet.symbols, self.counts
 
     def __repr__(self) -> str:
         return f"arrangement({self.alphabet.shown(self.counts)})"

@@ -170,6 +170,10 @@ class _Integer(Code[int]):
     def __reduce__(self) -> tuple[Any, ...]:  # without the tables
         return type(self), astuple(self)
 
+    @property
+    def _definition(self) -> Any:
+        return self._name, *astuple(self)
+
     def __repr__(self) -> str:
         return f"{self._name}()"
 
@@ -265,7 +269,7 @@ class _Fibonacci(_Integer):
 @dataclass(frozen=True, repr=False)
 class _Golomb(_Integer):
     m: int
-    _first, _kind = 0, Kind.GOLOMB
+    _first, _kind, _name = 0, Kind.GOLOMB, "golomb"
 
     def _length(self, x: Any) -> Any:
         width = (self.m - 1).bit_length()

@@ -155,6 +155,10 @@ class _FromZero(_Mapped[int]):
             refuse(self, shifted.min() - 1, int(shifted.argmin()))
         return shifted
 
+    @property
+    def _definition(self) -> Any:
+        return "from_zero", self.code
+
     def __repr__(self) -> str:
         return f"from_zero({self.code!r})"
 
@@ -166,6 +170,10 @@ class _Signed(_Mapped[int]):
     def _outward(self, n: Any) -> Any:
         place = n - self.first
         return -((place >> 1) ^ -(place & 1))
+
+    @property
+    def _definition(self) -> Any:
+        return "signed", self.code
 
     def __repr__(self) -> str:
         return f"signed({self.code!r})"
@@ -221,6 +229,10 @@ class _Real(_Mapped[float]):
         if most * above < 2**50 and below < 2**53:  # one rounding, as in Python's division
             return integers * float(above) / float(below)
         return np.array(list(map(self._outward, integers.tolist())), float)
+
+    @property
+    def _definition(self) -> Any:
+        return "real", self.step, self.code
 
     def __repr__(self) -> str:
         inner = self.code.code  # type: ignore[attr-defined]

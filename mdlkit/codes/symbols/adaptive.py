@@ -77,6 +77,10 @@ class _Adaptive(Code[tuple[int, ...]]):
         for i in range(self.n):
             history[i] = yield self.model(shown[:i])
 
+    @property
+    def _definition(self) -> Any:
+        return "adaptive", self.n
+
     def __repr__(self) -> str:
         return (
             f"adaptive({getattr(self.model, '__name__', None) or show(self.model)}, {show(self.n)})"

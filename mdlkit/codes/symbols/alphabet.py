@@ -34,7 +34,8 @@ class Alphabet:
     def of(cls, table: Any, name: str) -> tuple[Self, Any]:
         """The symbols of a sequence, mapping or Series, and the sequence of their entries.
 
-        Keys are sorted if they can be, so that equal mappings give the same code.
+        Keys are sorted if they can be, so that equal mappings give the same code. Others keep
+        the mapping's order, on which stored messages depend.
         """
         if isinstance(table, str | set | frozenset) or not isinstance(table, Iterable):
             raise TypeError(f"{name} must be a sequence or a mapping, not {show(table)}")

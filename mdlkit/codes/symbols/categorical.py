@@ -16,7 +16,7 @@ from ..core.code import Choice
 from ..core.coder import DAMAGED
 from ..core.errors import DecodeError
 from .alphabet import Alphabet, SymbolCode
-from .weights import Counts, as_weights
+from .weights import Counts, as_weights, in_unit_range
 
 
 def categorical(p: Iterable[float] | Mapping[Any, float]) -> Choice[Any]:
@@ -65,6 +65,10 @@ class _Categorical(SymbolCode):
 
     def _block(self, n: int) -> Repeated:
         return _Static(self, n)
+
+    @property
+    def _definition(self) -> Any:
+        return "categorical", self._alphabet.symbols, in_unit_range(self._weights)
 
     def __repr__(self) -> str:
         return f"categorical({self._alphabet.shown(self._given)})"

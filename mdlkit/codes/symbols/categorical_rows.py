@@ -11,7 +11,7 @@ from ..bulk.blocks import as_symbols, kernels
 from ..bulk.lanes import Laned, Write
 from ..core.choices import integer_weights
 from ..core.code import Code, Steps
-from .weights import Counts, as_weights, row_sums
+from .weights import Counts, as_weights, in_unit_range, row_sums
 
 
 def categorical_rows(P: Any) -> Code[Array]:
@@ -59,6 +59,10 @@ class _Rows(Laned):
     def _reader(self) -> tuple[Callable[..., None], Array]:
         out = np.empty(self.n, np.int64)
         return partial(kernels("ranges").read_rows, self._rows, out), out
+
+    @property
+    def _definition(self) -> Any:
+        return "categorical_rows", self.n, in_unit_range(self._rows).ravel()
 
     def __repr__(self) -> str:
         return "categorical_rows(<{:,} rows of {:,}>)".format(*self._rows.shape)

@@ -169,6 +169,10 @@ class PrefixCode(SymbolCode):
         short = (w if w and w[1] <= LONGEST_IN_TABLE else (0, 0) for w in self._words)
         return Tables(Kind.LISTED, words=np.array([v << 8 | n for v, n in short], np.uint64))
 
+    @property
+    def _definition(self) -> Any:
+        return "prefix_code", {symbol: word.to01() for symbol, word in self.codewords.items()}
+
     def __repr__(self) -> str:
         return f"prefix_code({self._alphabet.shown([w and _text(w) for w in self._words[:99]])})"
 

@@ -79,6 +79,11 @@ def as_weights(given: Any, name: str, ndim: int) -> Array:
     return rows
 
 
+def in_unit_range(weights: Array) -> Array:
+    """Each row over its largest weight, which undoes any scaling by `as_weights`."""
+    return weights / weights.max(axis=-1, keepdims=True, initial=0)  # type: ignore[no-any-return]
+
+
 def row_sums(rows: Array) -> Array:
     """Quicker than `sum` for short rows, but the last digits depend on the machine."""
     return rows @ np.ones(rows.shape[1])
