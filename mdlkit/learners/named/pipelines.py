@@ -39,14 +39,14 @@ def linear() -> Any:
 
 
 class _FewNeighbors:
-    """Takes as many neighbours as there are rows, if there are fewer than usual."""
+    """Repeats the rows, if there are fewer of them than neighbours."""
 
-    def __init__(self, neighbors: int) -> None:
-        super().__init__()
-        self.neighbors = neighbors
+    n_neighbors: int
 
     def fit(self, X: Any, y: Array) -> Any:
-        self.n_neighbors = min(self.neighbors, X.shape[0])
+        if len(y) < self.n_neighbors:
+            rows = np.arange(len(y)).repeat(-(-self.n_neighbors // len(y)))
+            X, y = X[rows], np.asarray(y)[rows]
         return super().fit(X, y)  # type: ignore[misc]
 
 
