@@ -15,9 +15,9 @@ from .._support.checks import Array, show
 from .._support.parallel import Workers
 from .._support.report import counted, listed
 from ..data.files.formats import COMPRESSED
-from ..data.files.read import TableFile, is_identifier, read_table
-from ..data.files.sheet import find_column, find_columns
-from ..data.kinds import FEW_ROWS
+from ..data.files.options import find_column, find_columns, speaking_in_flags
+from ..data.files.read import TableFile, read_table
+from ..data.kinds import FEW_ROWS, named_like_an_id
 from ..data.precision import recorded_precision
 from ..learners.named.registry import names_regressor
 from .account import Account
@@ -39,6 +39,7 @@ class Problem:
     precision: float | None = None
 
 
+@speaking_in_flags()
 def read_problem(arguments: Namespace) -> Problem:
     """A built-in task, a file for each representation, or one file and `--columns`."""
     first, *others = arguments.inputs
@@ -68,10 +69,15 @@ def read_files(arguments: Namespace) -> dict[str, TableFile]:
     if (groups := vars(arguments).get("groups")) is not None:
         options["drop"] = [*options.get("drop", ()), groups]
     with Workers(options, n_jobs=arguments.jobs, progress=None, title="Reading") as workers:
-        tables = workers.map(lambda options, path: read_table(path, **options), arguments.inputs)
+        tables = workers.map(_read_file, arguments.inputs)
     for table in tables:
         _check_target(table, arguments)
     return dict(zip(_short_names(arguments.inputs), tables, strict=True))
+
+
+@speaking_in_flags()
+def _read_file(options: dict[str, Any], path: str) -> TableFile:
+    return read_table(path, **options)
 
 
 def refuse_file_options(arguments: Namespace, instead: str) -> None:
@@ -150,7 +156,7 @@ def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFram
             raise ValueError(f"--columns takes NAME=a,b,c, not {specification!r}")
         if name in views:
             raise ValueError(f"--columns: two representations are named {name!r}")
-        columns = [table.names[j] for j in find_columns([keys], table.names, "--columns")]
+        columns = [table.names[j] for j in find_columns([keys], table.names, "columns")]
         if table.target in columns:
             raise ValueError(f"--columns: {name!r} holds the target, {table.target!r}")
         views[name] = pd.concat([table.X, table.left_out], axis=1)[columns]
@@ -176,7 +182,7 @@ def _time(tables: list[TableFile], key: str) -> Array:
 
 
 def _full_column(table: TableFile, key: str, option: str) -> pd.Series:
-    name = table.names[find_column(key, table.names, f"--{option}")]
+    name = table.names[find_column(key, table.names, option)]
     if name == table.target:
         raise ValueError(f"{table.path}: --{option} names the target, {name!r}")
     column = (table.X if name in table.X else table.left_out)[name]
@@ -199,7 +205,8 @@ def _check_target(table: TableFile, arguments: Namespace) -> None:
         if "precision" not in arguments:
             raise ValueError(
                 f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression "
-                "use mdlkit rank, for classes name it in --categorical, or choose another --target"
+                "use mdlkit rank --precision, for classes name it in --categorical, "
+                "or choose another --target"
             )
     elif len(y) > 20 and len(table.classes) == len(y):
         amounts = "precision" in arguments and y.dtype != object
@@ -214,7 +221,8 @@ def _check_lined_up(a: TableFile, b: TableFile, groups: str | None) -> None:
         pairs["group"] = _groups(a, groups), _groups(b, groups)
     others = {name.casefold(): column for X in (b.X, b.left_out) for name, column in X.items()}
     for name, column in (item for X in (a.X, a.left_out) for item in X.items()):
-        if is_identifier(column) and (other := others.get(name.casefold())) is not None:
+        other = others.get(name.casefold())
+        if other is not None and named_like_an_id(name) and column.is_unique:
             # Two files may number their rows differently, but not permute the same identifiers.
             mine, theirs = column.to_numpy(object), other.to_numpy(object)
             if set(mine) == set(theirs):

@@ -1,6 +1,7 @@
 """What kind a column is: the one rule, for Python and for the command line."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -48,7 +49,9 @@ def column_kinds(table: Table) -> tuple[Kind, ...]:
     >>> column_kinds(as_table(X))
     ('row number', 'number', 'category')
     """
-    numbering = _row_numbers(table)
+    plain = [j for j, levels in enumerate(table.levels) if levels is None and j not in table.times]
+    found, _ = row_numbers([table.names[j] for j in plain], [table.values[:, j] for j in plain])
+    numbering = {plain[i] for i in found}
     kinds: list[Kind] = []
     for j, levels in enumerate(table.levels):
         if levels is not None:
@@ -105,31 +108,32 @@ def _seconds(cells: Any) -> Array:
     return seconds
 
 
-def _row_numbers(table: Table) -> set[int]:
-    top = table.values[:1000]  # which rules out nearly every column
-    whole = ~table.categorical & (np.isfinite(top) & (top == np.floor(top))).all(axis=0)
-    found, crowded = set(), []
-    for j in np.flatnonzero(whole).tolist():
-        if j in table.times or not _distinct_integers(top[:, j]):
+def row_numbers(names: Sequence[str], columns: Sequence[Array]) -> tuple[list[int], list[int]]:
+    """Among a table's numeric columns: those that number the rows, and those that only may."""
+    found: list[int] = []
+    crowded: list[int] = []
+    for j, cells in enumerate(columns):
+        if not _distinct_integers(cells[:1000]):  # which rules out nearly every column
             continue
-        cells = np.ascontiguousarray(table.values[:, j])
-        named = named_like_an_id(table.names[j])
+        named = named_like_an_id(names[j])
         # Measurements that filled half of their range would tie somewhere.
-        dense = len(cells) > FEW_ROWS and np.ptp(cells) < 2 * len(cells)
+        dense = len(cells) > FEW_ROWS and float(cells.max()) - float(cells.min()) < 2 * len(cells)
         if (named or dense) and _distinct_integers(cells):
-            if named or (cells[0] in (0, 1) and (np.diff(cells) > 0).all()):
-                found.add(j)
-            else:
-                crowded.append(j)
-    if len(crowded) == 1 and not found and _PERHAPS_ID.fullmatch(_words(table.names[crowded[0]])):
-        return set(crowded)
-    return found
+            counts = cells[0] in (0, 1) and _rises(cells)
+            (found if named or counts else crowded).append(j)
+    if len(crowded) != 1:
+        return found, []
+    nameless = _PERHAPS_ID.fullmatch(_words(names[crowded[0]]))
+    return (crowded, []) if nameless and not found else (found, crowded)
 
 
 def _distinct_integers(cells: Array) -> bool:
-    cells = np.sort(cells)
-    whole = np.isfinite(cells).all() and (cells == np.floor(cells)).all()
-    return bool(whole and (np.diff(cells) > 0).all())
+    whole = cells.dtype.kind != "f" or (np.isfinite(cells) & (cells == np.floor(cells))).all()
+    return bool(whole) and (_rises(cells) or _rises(np.sort(cells)))
+
+
+def _rises(cells: Array) -> bool:
+    return bool((cells[1:] > cells[:-1]).all())
 
 
 def _words(name: str) -> str:

@@ -42,3 +42,9 @@ def test_amounts_take_their_recorded_precision(frame):
 def test_whole_amounts_are_classes_with_a_hint(frame):
     frame.assign(y=np.arange(200) // 2).to_csv("t.csv", index=False)
     assert "give --precision 1" in str(problem("t.csv").read)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_messages_speak_in_flags(mdlkit, files, tmp_path, jobs):
+    (tmp_path / "t.csv").write_text("x,y\n1,a\n2\n3,b\n4,a\n")
+    assert "--skip-rows 3, or" in mdlkit.refusal("rank", files[0], "t.csv", "--jobs", jobs)

@@ -1,9 +1,8 @@
-"""Giving each column its type: numbers, dates or categories."""
+"""Giving each column its type: numbers, dates, categories or free text."""
 
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,10 @@ import pandas as pd
 
 from ..._support.checks import Array, show
 from ..._support.report import counted, listed
+from ..kinds import Kind, text_kind
 from .dates import as_dates
-from .numbers import BLANK, NO_NUMBER, decimal_mark, number, without_unit
+from .numbers import BLANK, NO_NUMBER, decimal_mark, faithful, is_number, number, without_unit
+from .options import Options, option
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
 MOSTLY, MANY = 0.8, 10
@@ -23,98 +24,135 @@ class Typist:
     """Types the columns of one table, and adds to `notes` what the user might not expect."""
 
     decimal: str | None
-    date_format: str | None
-    missing: Collection[str]
+    options: Options
     notes: list[str]
+    #: The kind of each column of text.
+    kinds: dict[str, Kind]
 
-    def feature(self, column: pd.Series, categorical: bool) -> pd.Series:
-        """Floats, dates or categories, with NaN where a cell is missing."""
-        if categorical or column.dtype.kind not in "iufmM":
-            text = self._text(column)
-            amounts = None if categorical else self._amounts(text)
-            column = self._dates(text) if amounts is None and not categorical else amounts
-            if column is None:
-                self._note_near_twins(text)
-                return text
-        elif self.missing:
-            column = column.mask(column.isin([number(cell, ".") for cell in self.missing]))
-        if column.dtype.kind == "f" and (infinite := np.isinf(column.values)).any():
-            raise ValueError(
-                f"column {column.name!r} holds infinity in row {column.index[infinite.argmax()]}; "
-                f"read it as missing with --missing={column[infinite].iloc[0]}"
-            )
-        return column
+    def feature(self, column: pd.Series, nominal: bool, textual: bool) -> pd.Series:
+        """Numbers, dates, categories, or text if it is prose or differs in every row.
 
-    def target(self, column: pd.Series, categorical: bool) -> Array:
-        """Integers, floats or strings. Only a blank or a question mark is a missing label."""
+        A `nominal` column is categories, and a `textual` one is no numbers.
+        """
+        if column.dtype.kind == "M":
+            column = column.dt.tz_convert(None) if column.dt.tz else column
+        if column.dtype.kind in "iufmM" and not nominal:
+            absent = [number(cell, ".") for cell in self.options.missing]
+            return column.mask(column.isin(absent)) if absent else column
+        if not nominal and (typed := self._seldom_recurring(column)) is not None:
+            return typed
         text = self._text(column)
-        if len(absent := text.index[text.isna()]):
-            rows = f"{'row' if len(absent) == 1 else 'rows'} {listed(absent)}"
-            raise ValueError(
-                f"the target {column.name!r} is missing in {rows}; "
-                "fill it in, leave such rows out with --skip-rows, or choose another --target"
+        levels = text.dtype.categories
+        cells = levels[~levels.isin(NO_NUMBER)]
+        if nominal or (cells.empty and not levels.empty):
+            return text
+        values = None if textual else self._amounts(text, cells.tolist())
+        if values is None:
+            values = as_dates(cells, text.name, self.options.date_format)
+        if values is not None:
+            by_code = pd.Series(values, cells).reindex([*levels, None]).to_numpy()
+            return pd.Series(by_code[text.array.codes], text.index, name=text.name)
+        if self._is_free_text(text, levels):
+            return text.astype(object)
+        if max(20, len(text) / 2) < len(cells):
+            self.notes.append(
+                f"Column {text.name!r} is read as categories, with {len(cells):,} different "
+                f"values such as {show(cells[0])}; {option('drop')} leaves it out."
             )
-        labels = text.dtype.categories.tolist()
-        codes: Array = text.array.codes
+        self._note_near_twins(text)
+        return text
+
+    def aside(self, column: pd.Series, nominal: bool, textual: bool) -> pd.Series:
+        """A column that was left out, and so must not stop the reading or add to the notes."""
+        try:
+            return replace(self, notes=[]).feature(column, nominal, textual)
+        except ValueError:
+            return column
+
+    def target(self, column: pd.Series, nominal: bool) -> Array:
+        """Integers, floats or strings. Only a blank or a question mark is a missing label."""
+        plain = column.dtype.kind in "iuf" and not (nominal or self.options.missing)
+        text = column if plain and column.abs().max() < 2**53 else self._text(column)
+        if len(absent := text.index[text.isna()]):
+            raise ValueError(
+                f"the target {column.name!r} is missing in row{'s' * (len(absent) > 1)} "
+                f"{listed(absent)}; fill it in, leave such rows out with {option('skip_rows')}, "
+                f"or choose another {option('target')}"
+            )
+        if text is column:
+            return _whole_if_possible(column.to_numpy())
+        labels, codes = text.dtype.categories.tolist(), text.array.codes
         values = self._values(text, labels)
-        # "01" and "1" are two labels; "1.0" and "1" are one.
+        # "01" and "1" are two labels; "1.0" and "1" are one, unless they are declared to be text.
         padded = len(set(values)) < len(values) and any(re.match(r"0\d", s) for s in labels)
-        if None not in values and not padded:
-            numbers = np.array(values)
-            if np.all(np.abs(numbers) < 2**53) and np.all(numbers % 1 == 0):
-                return numbers.astype(np.int64)[codes]
-            if not categorical and np.any(np.isfinite(numbers) & (np.abs(numbers) < 2**53)):
-                return numbers[codes]
-        if not categorical:
-            self._check_mixture(text, labels, values, "--categorical")
+        if None not in values and (faithful(labels) if nominal else not padded):
+            numbers = _whole_if_possible(np.array(values))
+            if numbers.dtype.kind == "i" or (not nominal and np.any(np.abs(numbers) < 2**53)):
+                return numbers[codes]  # type: ignore[no-any-return]
+        if not nominal and len(labels) >= len(text) / 10:  # or classes, some of them numbers
+            self._check_mixture(text, labels, values, option("categorical"))
         for label in (label for label in labels if label in NO_NUMBER and label.strip("-.")):
             rows = counted(int((text == label).sum()), "row")
             self.notes.append(f"The label {label!r} ({rows}) is a class, not a missing value.")
         self._note_near_twins(text)
-        return np.array(labels, dtype=object)[codes]
+        return np.array(labels, dtype=object)[codes]  # type: ignore[no-any-return]
+
+    def _seldom_recurring(self, column: pd.Series) -> pd.Series | None:
+        """A short cut for times, keys and prose, which have too many values to visit in Python."""
+        sample = column.iloc[:: len(column) // 10_000 + 1].dropna()
+        if sample.nunique() < 5000 or pd.api.types.infer_dtype(column) != "string":
+            return None
+        if any(map(is_number, top := sample.head(100).tolist())) or without_unit(top):
+            return None
+        column = column.str.strip()
+        column = column.mask(column.isin([*BLANK, *self.options.missing]))
+        cells = column[~column.isin(NO_NUMBER)].dropna()
+        if (dates := as_dates(pd.Index(cells), column.name, self.options.date_format)) is not None:
+            return pd.Series(dates, cells.index, name=column.name).reindex(column.index)
+        return column if self._is_free_text(column, column.dropna().unique()) else None
+
+    def _is_free_text(self, column: pd.Series, levels: Any) -> bool:
+        self.kinds[column.name] = text_kind(levels, len(column))
+        return self.kinds[column.name] != "category"
 
     def _text(self, column: pd.Series) -> pd.Series:
         """The column as categories, spelled one way."""
         codes, found = column.array.factorize()
         spelled = [_spell(cell) for cell in found.tolist()]
-        if {cell.lower() for cell in spelled} <= {"true", "false", *BLANK}:
+        if all(cell.lower() in ("true", "false", *BLANK) for cell in spelled):
             spelled = [cell.capitalize() for cell in spelled]
-        levels = sorted(set(spelled) - {*BLANK, *self.missing})
-        index = {level: i for i, level in enumerate(levels)}
-        codes = np.array([*(index.get(cell, -1) for cell in spelled), -1])[codes]
-        categories = pd.Categorical.from_codes(codes, pd.Index(levels, object), validate=False)
+        levels = pd.Index(sorted(set(spelled) - {*BLANK, *self.options.missing}), object)
+        codes = np.append(levels.get_indexer(pd.Index(spelled, object)), -1)[codes]
+        categories = pd.Categorical.from_codes(codes, levels, validate=False)
         return pd.Series(categories, column.index, name=column.name, copy=False)
 
-    def _amounts(self, text: pd.Series) -> pd.Series | None:
-        cells = [cell for cell in text.dtype.categories if cell not in NO_NUMBER]
-        if any(re.fullmatch(r"\d{16,}", cell) for cell in cells):
+    def _amounts(self, text: pd.Series, cells: list[str]) -> Array | None:
+        if any(len(cell) > 15 and cell.isdigit() for cell in cells):
             return None  # identifiers, which a float would merge
-        if not cells and len(text.dtype.categories):
-            return None
         stripped = without_unit(cells)
         values = self._values(text, stripped[0] if stripped else cells)
         if None in values:
-            self._check_mixture(text, cells, values, "--missing or --categorical")
+            fix = f"{option('missing')} or {option('categorical')}"
+            self._check_mixture(text, cells, values, fix)
             return None
         if stripped:
             self.notes.append(f"Column {text.name!r} is read as numbers of {stripped[1]!r}.")
-        return _lookup(text, pd.Series(values, cells, dtype=float))
+        return np.array(values, float)
 
     def _values(self, text: pd.Series, cells: list[str]) -> list[float | None]:
         """The number in each cell, under the decimal mark of the column or else of the file."""
         mark = decimal_mark(cells) or self.decimal
         values = [number(cell, mark or ".") for cell in cells]
         if mark is None and None not in values:
-            for cell in cells:
-                if "," in cell:
-                    raise ValueError(
-                        f"{cell!r} in column {text.name!r} may hold a decimal comma or a "
-                        "thousands separator; give --decimal , or --decimal ."
-                    )
+            for cell in (cell for cell in cells if "," in cell):
+                raise ValueError(
+                    f"{cell!r} in column {text.name!r} may hold a decimal comma or a thousands "
+                    f"separator; give {option('decimal', ',')} or {option('decimal', '.')}"
+                )
         return values
 
     def _check_mixture(
-        self, text: pd.Series, cells: list[str], values: list[float | None], options: str
+        self, text: pd.Series, cells: list[str], values: list[float | None], fix: str
     ) -> None:
         words = [cell for cell, value in zip(cells, values, strict=True) if value is None]
         if len(words) in (0, len(cells)):
@@ -122,27 +160,13 @@ class Typist:
         stray = text.isin(words)
         first = f"{show(text[stray].iloc[0])} in row {stray.idxmax()}"
         if len(cells) - len(words) > MANY and stray.sum() <= (1 - MOSTLY) * text.count():
-            if options == "--categorical" and len(cells) < len(text) / 10:
-                return  # a target with many classes, some of them numbers
             raise ValueError(
                 f"column {text.name!r} holds numbers, but also {first}; "
-                f"mend it, or use {options} (or --skip-rows, if that row is not data)"
+                f"mend it, or use {fix} (or {option('skip_rows')}, if that row is not data)"
             )
         self.notes.append(
-            f"Column {text.name!r} mixes numbers with text, such as {first}, "
-            "and is read as categories."
+            f"Column {text.name!r} mixes numbers with text, such as {first}, and is read as text."
         )
-
-    def _dates(self, text: pd.Series) -> pd.Series | None:
-        cells = [cell for cell in text.dtype.categories if cell not in NO_NUMBER]
-        if (dates := as_dates(cells, text.name, self.date_format)) is not None:
-            return _lookup(text, dates)
-        if max(20, len(text) / 2) < len(cells) < len(text):
-            self.notes.append(
-                f"Column {text.name!r} is read as text, with {len(cells):,} different values "
-                f"such as {show(cells[0])}; --drop leaves it out."
-            )
-        return None
 
     def _note_near_twins(self, text: pd.Series) -> None:
         seen: dict[str, str] = {}
@@ -156,12 +180,12 @@ class Typist:
                 return
 
 
+def _whole_if_possible(numbers: Array) -> Array:
+    whole = np.abs(numbers).max() < 2**53 and np.array_equal(numbers, np.trunc(numbers))
+    return numbers.astype(np.int64 if whole else float)
+
+
 def _spell(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return " ".join(unicodedata.normalize("NFC", str(cell)).split())
-
-
-def _lookup(text: pd.Series, values: pd.Series) -> pd.Series:
-    by_code = values.reindex([*text.dtype.categories, None]).to_numpy()
-    return pd.Series(by_code[text.array.codes], text.index, name=text.name)

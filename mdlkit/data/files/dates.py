@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from .options import option
+
 _SHAPE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d?[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{4}\b")
 _DAY_FIRST = ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y")
 _MONTH_FIRST = ("%m/%d/%Y", "%m-%d-%Y")
@@ -13,27 +15,27 @@ _FORMATS = (
 )
 
 
-def as_dates(cells: list[str], name: str, date_format: str | None) -> pd.Series | None:
+def as_dates(cells: pd.Index, name: str, date_format: str | None) -> pd.Index | None:
     """The date in each cell, in UTC, if one format fits them all."""
-    if not cells:
-        return None
     if date_format and (dates := _parse(cells, date_format)) is not None:
         return dates
-    if not all(map(_SHAPE.match, cells)):
+    if not all(map(_SHAPE.match, cells[:100])):
         return None
     fits = {form: dates for form in _FORMATS if (dates := _parse(cells, form)) is not None}
-    if len({tuple(dates.array.asi8) for dates in fits.values()}) > 1:
-        options = " or ".join(f"--date-format '{form}'" for form in fits)
+    if not fits:
+        return None
+    first, *others = fits.values()
+    if not all(dates.equals(first) for dates in others):
         raise ValueError(
             f"dates such as {cells[0]!r} in column {name!r} may have the day or the month first; "
-            f"give {options}"
+            f"give {' or '.join(option('date_format', form) for form in fits)}"
         )
-    return next(iter(fits.values()), None)
+    return first
 
 
-def _parse(cells: list[str], form: str) -> pd.Series | None:
+def _parse(cells: pd.Index, form: str) -> pd.Index | None:
     for some in (cells[:1], cells):  # most formats fail at once
-        dates = pd.to_datetime(some, format=form, utc=True, errors="coerce")
+        dates = pd.to_datetime(some, format=form, utc=True, errors="coerce", cache=False)
         if dates.hasnans:
             return None
-    return pd.Series(dates.tz_localize(None), cells)
+    return dates.tz_localize(None)

@@ -1,7 +1,6 @@
 """From a path to the cells of a table, through the reader for its format."""
 
 import bz2
-import csv
 import gzip
 import io
 import lzma
@@ -10,7 +9,6 @@ import warnings
 import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, AnyStr, BinaryIO
@@ -21,8 +19,13 @@ from ..._support.checks import show
 from ..._support.extras import require
 from ..._support.report import listed
 from .delimited import read_delimited
-from .sheet import MAX_BYTES, Options, Sheet, check_size
+from .layout import SAMPLE_ROWS, find_layout
+from .numbers import faithful
+from .options import Options, option
+from .sheet import Sheet, check_size, is_blank
 
+#: The most bytes of what cannot be read in pieces: a pipe, or an ARFF file.
+MAX_BYTES = 2**30
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _UNREAD = ".xls .ods .numbers .json .jsonl .npy .npz .mat .pkl .pickle .feather .h5 .zst .z .tar"
 
@@ -52,7 +55,19 @@ def read_sheet(path: Path, options: Options) -> Sheet:
         text = stack.enter_context(io.TextIOWrapper(stream, options.encoding))
         if suffix == ".arff":
             return _read_arff(_whole(text), options)
-        return read_delimited(text, options, lambda: file.tell() / size if size else 1)
+
+        def count_lines() -> float:
+            """An estimate from the file's first megabyte, however well that is compressed."""
+            text.seek(0)
+            lines = 0
+            while (piece := text.read(2**20)) and lines < 2**24:
+                lines += piece.count("\n")
+                if file.tell() >= 2**20:
+                    break
+            return float(lines * size / max(file.tell(), 1))
+
+        plain = stream is file and not isinstance(file, io.BytesIO)
+        return read_delimited(text, options, count_lines, path.absolute() if plain else None)
 
 
 def _whole(stream: IO[AnyStr]) -> AnyStr:
@@ -76,19 +91,29 @@ def _read_workbook(stream: BinaryIO, options: Options) -> Sheet:
     with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         sheet = _choose_sheet(book.worksheets, options.sheet)
-        rows = [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-    used = [j for row in rows for j, cell in enumerate(row) if cell.strip()]
-    left, right = min(used, default=0), max(used, default=0) + 1
-    check_size(len(rows), right - left)
+        frame = pd.DataFrame(sheet.values, dtype=object)
+    frame = frame.set_axis(frame.index + 1).drop(index=list(options.skip_rows), errors="ignore")
+    used = [j for j in frame if not is_blank(frame[j]).all()]
+    frame = frame.loc[:, min(used, default=0) : max(used, default=0)]
+    frame.columns = range(frame.shape[1])
+    check_size(*frame.shape)
     # A sheet has titles, blank rows and numbers typed as text, just as a CSV file has.
-    text = io.StringIO()
-    padded = ((row + [""] * right)[left:right] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(padded)
-    text.seek(0)
-    result = read_delimited(text, replace(options, separator=",", decimal=options.decimal or "."))
+    top = frame.head(SAMPLE_ROWS).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
+    layout = find_layout(dict(zip(top.index, top.to_numpy().tolist(), strict=True)), options)
+    result = Sheet.laid_out(frame.loc[min(layout.rows) :], layout, options.decimal or ".")
+    result.cells = result.cells.infer_objects()
+    result.text = {j for j in _text_columns(result.cells) if not faithful(_texts(result.cells[j]))}
     if len(book.worksheets) > 1:
         result.notes.insert(0, f"The table is on sheet {sheet.title!r}.")
     return result
+
+
+def _text_columns(cells: pd.DataFrame) -> set[int]:
+    return {j for j in cells if pd.api.types.infer_dtype(cells[j]) == "string"}
+
+
+def _texts(column: pd.Series) -> set[str]:
+    return {cell.strip() for cell in column.dropna().unique()}
 
 
 def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
@@ -99,11 +124,11 @@ def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
             if sheet.title.casefold() == name.casefold():
                 return sheet
         titles = listed(repr(sheet.title) for sheet in sheets)
-        raise ValueError(f"--sheet: no sheet is named {name!r}; the workbook has {titles}")
+        raise ValueError(f"no sheet is named {name!r}; the workbook has {titles}")
     tables = [sheet for sheet in sheets if _holds_table(sheet)]
     if len(tables) > 1:
         titles = listed(repr(sheet.title) for sheet in tables)
-        raise ValueError(f"sheets {titles} each hold a table; choose one with --sheet")
+        raise ValueError(f"sheets {titles} each hold a table; choose one with {option('sheet')}")
     return (tables or sheets)[0]
 
 
@@ -142,4 +167,5 @@ def _read_arff(text: str, options: Options) -> Sheet:
 def _typed_sheet(frame: pd.DataFrame, nominal: set[int], options: Options) -> Sheet:
     cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
     cells = cells.drop(index=list(options.skip_rows), errors="ignore")
-    return Sheet(cells, [str(name).strip() for name in frame.columns], nominal=nominal)
+    names = [str(name).strip() for name in frame.columns]
+    return Sheet(cells, names, nominal=nominal, text=_text_columns(cells))

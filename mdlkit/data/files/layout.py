@@ -10,9 +10,14 @@ from statistics import fmean, mode
 from ..._support.checks import show
 from ..._support.report import counted
 from .numbers import BLANK, NO_NUMBER, is_number, non_numbers, number
+from .options import Options, option
 
 #: In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = ("\t", ";", ",", "|", " ")
+#: The layout is judged from this many rows.
+SAMPLE_ROWS = 1000
+#: What people call the column of labels.
+TARGET_NAMES = ("class", "label", "target")
 
 Row = list[str]
 
@@ -24,6 +29,7 @@ class Layout:
     names: Row | None
     rows: dict[int, Row]
     titles: dict[int, Row]
+    width: int
 
 
 def tokens(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -52,7 +58,7 @@ def find_separator(lines: list[str]) -> str:
     if not regular:
         raise ValueError(
             "found only one column, and need features and a target; "
-            "if the file has more, give --separator"
+            f"if the file has more, give {option('separator')}"
         )
     likely = [s for s in regular if regular[s] >= 0.8 * max(regular.values()) - 1]
     # Spaces also occur inside cells, and a tab is a space too.
@@ -66,11 +72,10 @@ def find_separator(lines: list[str]) -> str:
     return max(likely, key=merit)
 
 
-def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str]) -> Layout:
-    """Tell the title and the header from the data.
-
-    `rows` are keyed by their numbers, and `named` are the names by which the user calls columns.
-    """
+def find_layout(rows: dict[int, Row], options: Options) -> Layout:
+    """Tell the title and the header from the data, among rows that are keyed by their numbers."""
+    header = options.header
+    named = [*(k for k in (options.target, *options.drop) if isinstance(k, str)), *TARGET_NAMES]
     rows = {at: row for at, row in rows.items() if any(row)}
     if not rows:
         raise ValueError("the table has no rows")
@@ -83,23 +88,45 @@ def find_layout(rows: dict[int, Row], header: bool | None, named: Collection[str
         blanks = filled - sum(map(bool, row))
         if body and _is_title(row, names, blanks, body, header):
             titles[at] = row
-        elif names is None:
-            raise ragged(at, row, width)
+            continue
+        if names is None:
+            check_width(at, row, width)
         elif _is_header(at, names, body, named) if header is None else header:
             if not rows:
                 raise ValueError("the table has a header but no rows")
             _check_one_header(at, rows, width)
-            return Layout(names, rows, titles)
-        else:
-            return Layout(None, {at: row, **rows}, titles)
-    raise AssertionError("the last row is never a title")
+            names = _completed(names, rows.values())
+            break
+        names, rows = None, {at: row, **rows}
+        break
+    layout = Layout(names, rows, titles, len(names or next(iter(rows.values()))))
+    for at, row in rows.items():
+        check_width(at, row, layout.width)
+    return layout
 
 
-def ragged(at: int, row: Row, width: int) -> ValueError:
-    """The error for a row of another width than the table."""
-    return ValueError(
-        f"row {at} has {counted(len(row), 'cell')}, but the table has {width} columns; "
-        f"mend it, leave it out with --skip-rows {at}, or give the right --separator"
+def check_width(at: int, row: Row, width: int) -> None:
+    """Refuse a row of another width than the table."""
+    if any(row) and (len(row) < width or any(row[width:])):
+        raise ValueError(
+            f"row {at} has {counted(len(row), 'cell')}, but the table has {width} columns; "
+            f"mend it, leave it out with {option('skip_rows', [at])}, "
+            f"or give the right {option('separator')}"
+        )
+
+
+def _completed(names: Row, rows: Collection[Row]) -> Row:
+    """Place a header that lacks a name: after a final separator, or over R's row names."""
+    longer = [row for row in rows if len(row) > len(names)]
+    if len(longer) <= len(rows) / 2:
+        return names
+    if not any(row[-1] for row in longer):
+        return [*names, ""]
+    if len({row[0] for row in rows}) == len(rows):
+        return ["", *names]
+    raise ValueError(
+        f"the header has {counted(len(names), 'name')}, but the rows have {len(names) + 1} "
+        f"cells; name every column, or give the right {option('separator')}"
     )
 
 
@@ -185,7 +212,7 @@ def _check_one_header(header: int, rows: dict[int, Row], width: int) -> None:
         if words > seen:
             raise ValueError(
                 f"rows {header} and {at} both look like headers; leave out a title with "
-                f"--skip-rows {header}, or units with --skip-rows {at}"
+                f"{option('skip_rows', [header])}, or units with {option('skip_rows', [at])}"
             )
 
 
@@ -241,5 +268,5 @@ def _evenly_spaced(row: Row, least: int) -> bool:
 def _ambiguous(at: int, row: Row) -> bool:
     raise ValueError(
         f"cannot tell whether row {at}, {show(row)}, is a header or data; "
-        "give --header or --no-header"
+        f"give {option('header', True)} or {option('header', False)}"
     )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import filterfalse
 
 #: Missing in any column, the target included.
@@ -25,7 +25,7 @@ _SPELLING = {
 }
 #: Most numbers are like this, and most words fail this: both are quick to test.
 _PLAIN = re.compile(r"-?[0-9]++[.,]?+[0-9]*+")
-_POSSIBLE = re.compile(r"[-+(.,0-9iI]|[^\0-~]")
+_POSSIBLE = re.compile(r"[-+(]?([0-9.,' ]++([eE].*|[-)])?$|inf|Inf|INF|[0-9.,' ]*+[^\0-~])")
 _ACCOUNTANTS_MINUS = re.compile(r"\((\d[\d., ]*)\)|(\d[\d., ]*)-")
 _UNIT = re.compile(r"([+-]?)([$€£¥]) ?(-?\d[\d., ]*)|([+-]?\d[\d., ]*?)( ?[%$€£¥]| [^\d\s]+)")
 
@@ -47,12 +47,20 @@ def number(text: str, mark: str) -> float | None:
 
 def is_number(text: str) -> bool:
     """Whether `text` is a number with either decimal mark."""
+    if not _POSSIBLE.match(text):
+        return False
     return bool(_PLAIN.fullmatch(text)) or any(number(text, mark) is not None for mark in ".,")
 
 
 def non_numbers(cells: Iterable[str]) -> list[str]:
     """The cells that are no number with either decimal mark."""
     return list(filterfalse(is_number, filterfalse(_PLAIN.fullmatch, cells)))
+
+
+def faithful(cells: Collection[str]) -> bool:
+    """Whether different texts lose nothing as numbers, as "007" would, or "1.1" beside "1.10"."""
+    values = [value for cell in cells if (value := number(cell, ".")) is not None]
+    return len(set(values)) == len(values) and not any(re.match(r"0\d", cell) for cell in cells)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -3,29 +3,21 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..._support.checks import Array, among, show
 from ..._support.report import Report, counted, listed
+from ..kinds import NAMES_ROWS, Kind, row_numbers
 from .columns import Typist
 from .formats import read_sheet
-from .sheet import (
-    TARGET_NAMES,
-    Column,
-    Options,
-    Sheet,
-    column_names,
-    find_column,
-    find_columns,
-    is_blank,
-)
+from .layout import TARGET_NAMES
+from .options import Column, Options, find_column, find_columns, option
+from .sheet import Sheet, column_names
 
-_IDENTIFIER = re.compile(r"|id|index|no\.?|#|row(.?(id|names?|number))?|unnamed: 0", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -37,7 +29,7 @@ class TableFile(Report):
     ----------
     path : str
     X : DataFrame
-        The features: numbers, dates and categories, with NaN where a cell is missing.
+        The features: numbers, dates, categories and prose, with NaN where a cell is missing.
     y : ndarray
         The target: integers, strings, or floats if it is continuous.
     target : str
@@ -77,6 +69,9 @@ class TableFile(Report):
             "features": self.X.shape[1],
             "categorical": self.X.select_dtypes("category").columns.tolist(),
             "dates": self.X.select_dtypes("datetime").columns.tolist(),
+            "prose": [
+                name for name, d in self.X.dtypes.items() if d.kind == "O" and d != "category"
+            ],
             "missing": int(self.X.isna().to_numpy().sum()),
             "left_out": self.left_out.columns.tolist(),
             "notes": list(self.notes),
@@ -92,6 +87,7 @@ class TableFile(Report):
     def _sections(self) -> Iterator[str]:
         facts = self.to_dict()
         kinds = {"categorical": len(facts["categorical"]), "date": len(facts["dates"])}
+        kinds["text"] = len(facts["prose"])
         kinds = {"numeric": facts["features"] - sum(kinds.values()), **kinds}
         features = listed(f"{count:,} {kind}" for kind, count in kinds.items() if count)
         features += " feature" if facts["features"] == 1 else " features"
@@ -124,7 +120,7 @@ def read_table(
     r"""Read a labelled table as the command line does: delimited text, ARFF, xlsx or Parquet.
 
     A column is given by its name, in any letter case, or by its position: 1 is the first and
-    -1 the last. Each argument is also an option of the command line, and errors name it so.
+    -1 the last. Each argument is also an option of the command line.
 
     Parameters
     ----------
@@ -167,25 +163,14 @@ def read_table(
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {show(separator)}")
     drop, categorical, missing = map(_several, (drop, categorical, missing))
-    options = Options(
-        target,
-        drop,
-        categorical,
-        header,
-        skip_rows,
-        separator,
-        decimal,
-        date_format,
-        missing,
-        encoding,
-        sheet,
-    )
+    layout = header, skip_rows, separator, decimal, date_format
+    options = Options(target, drop, categorical, *layout, missing, encoding, sheet)
     try:
         return _interpret(os.fspath(path), read_sheet(Path(path), options), options)
     except UnicodeError as error:
         raise ValueError(
             f"{path} is not text in the encoding {encoding}; "
-            "give its --encoding, such as cp1252 or utf-16"
+            f"give its {option('encoding')}, such as cp1252 or utf-16"
         ) from error
     except (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, MemoryError):
         raise
@@ -194,101 +179,70 @@ def read_table(
         raise ValueError(f"{path}: {damaged}{error}") from error
 
 
-def is_identifier(column: pd.Series) -> bool:
-    """Whether a column is named like the rows' identifier, and is one."""
-    return bool(_IDENTIFIER.fullmatch(column.name)) and column.is_unique
-
-
 def _several(keys: Any) -> list[Any]:
     return [keys] if isinstance(keys, str | int) else list(keys)
 
 
 def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
-    cells, header, notes = sheet.cells, sheet.names, sheet.notes
+    cells, notes = sheet.cells, sheet.notes
     if cells.empty:
         raise ValueError("the table has no rows")
-    width = cells.shape[1]
-    while width > 1 and not (header and header[width - 1]) and is_blank(cells[width - 1]).all():
-        width -= 1  # what a separator at the end of each line leaves
     if options.skip_rows:
         notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
-    if header is None:
+    if sheet.header is None:
         notes.append("There is no header.")
     else:
-        _check_rows_are_data(cells, header)
-    names = column_names(header, width)[:width]
-    target = find_column(options.target, names, "--target")
-    dropped = find_columns(options.drop, names, "--drop")
-    nominal = sheet.nominal | set(find_columns(options.categorical, names, "--categorical"))
+        _check_rows_are_data(cells, sheet.header)
+    names = column_names(sheet.header, cells.shape[1])
+    target = find_column(options.target, names, "target")
+    dropped = find_columns(options.drop, names, "drop")
+    nominal = sheet.nominal | set(find_columns(options.categorical, names, "categorical"))
     if target in dropped:
-        raise ValueError(f"--drop names the target, {names[target]!r}; choose another --target")
+        raise ValueError(f"{option('drop')} names the target, {names[target]!r}")
     repeats = pd.Index(names).duplicated()
     names = [f"{name} (column {j + 1})" if repeats[j] else name for j, name in enumerate(names)]
     if options.target == -1 and names[target].lower() not in (*TARGET_NAMES, "y"):
-        for name in (name for name in names if name.lower() in TARGET_NAMES):
-            notes.append(f"The target is the last column; for {name!r}, give --target {name}.")
+        for fix in (option("target", name) for name in names if name.lower() in TARGET_NAMES):
+            notes.append(f"The target is the last column; for another, give {fix}.")
 
-    typist = Typist(sheet.decimal, options.date_format, options.missing, notes)
-    columns = [column for _, column in cells.items()]
-    for column, name in zip(columns, names, strict=False):
-        column.name = name
-    y = typist.target(columns[target], target in nominal)
-    kept = sorted(set(range(width)) - {target, *dropped})
-    features = {j: typist.feature(columns[j], j in nominal) for j in kept}
-    if not features:
-        raise ValueError("no column is left for features; if the file has more, give --separator")
-    quiet = replace(typist, notes=[])
-    others = {j: quiet.feature(columns[j], categorical=True) for j in dropped}
+    typist = Typist(sheet.decimal, options, notes, {})
+    columns = [column for _, column in cells.set_axis(names, axis=1).items()]
+    y = typist.target(columns[target], target in nominal | sheet.text)
+    kept = sorted(set(range(len(names))) - {target, *dropped})
+    X = {names[j]: typist.feature(columns[j], j in nominal, j in sheet.text) for j in kept}
+    if not X:
+        raise ValueError(f"no column is left for features; is the {option('separator')} right?")
+    others = {names[j]: typist.aside(columns[j], j in nominal, j in sheet.text) for j in dropped}
     if dropped:
-        notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
-    for j in list(features):
-        # In a file sorted by label, the number of a row would give its label away.
-        if header and len(features) > 1 and _numbers_rows(features[j], header[j]):
-            others[j] = features.pop(j)
-            notes.append(f"Left out {names[j]!r}, which only numbers the rows.")
-        elif j not in nominal and len(features) > 1 and _names_rows(features[j]):
-            others[j] = features.pop(j)
-            notes.append(
-                f"Left out {names[j]!r}, whose text differs in every row; --categorical keeps it."
-            )
-        elif j not in nominal and (_names_rows(features[j]) or _may_identify_rows(features[j])):
-            notes.append(f"Column {names[j]!r} looks like an identifier; --drop leaves it out.")
-    return TableFile(
-        path,
-        _frame(features, len(y)),
-        y,
-        names[target],
-        tuple(names),
-        _frame(others, len(y)),
-        cells.index.to_numpy(),
-        tuple(notes),
+        notes.append(f"Left out, as asked: {listed(map(repr, others))}.")
+    others |= {name: X.pop(name) for name in _naming_columns(X, typist.kinds, notes)}
+    X, others = (
+        pd.DataFrame(c, cells.index, copy=False).reset_index(drop=True) for c in (X, others)
     )
+    rows = cells.index.to_numpy()
+    return TableFile(path, X, y, names[target], tuple(names), others, rows, tuple(notes))
 
 
-def _numbers_rows(column: pd.Series, heading: str) -> bool:
-    if not _IDENTIFIER.fullmatch(heading) or column.dtype.kind not in "iuf" or not column.is_unique:
-        return False
-    return bool(np.all(column % 1 == 0)) and (not heading or column.is_monotonic_increasing)
-
-
-def _names_rows(column: pd.Series) -> bool:
-    """Whether no category recurs. Then none predicts a new row, yet ID3 would split on it first."""
-    return len(getattr(column.dtype, "categories", ())) == len(column) > 20
-
-
-def _may_identify_rows(column: pd.Series) -> bool:
-    if column.dtype.kind not in "iu" or len(column) <= 20:
-        return False
-    values = column.to_numpy()
-    fills_range = float(values.max()) - float(values.min()) == len(values) - 1
-    return is_identifier(column) or (fills_range and column.is_unique)
+def _naming_columns(X: dict[str, pd.Series], kinds: dict[str, Kind], notes: list[str]) -> list[str]:
+    """The columns to leave out. In a file sorted by label, a row's number gives its label away."""
+    numeric = [name for name, column in X.items() if column.dtype.kind in "iuf"]
+    certain, doubtful = row_numbers(numeric, [X[name].to_numpy() for name in numeric])
+    kinds = kinds | {numeric[j]: "row number" for j in certain}
+    naming = [name for name in X if kinds.get(name) in NAMES_ROWS]
+    suspects = [numeric[j] for j in doubtful]
+    if len(naming) == len(X):
+        naming, suspects = [], naming
+    notes += [f"Left out {name!r}, {NAMES_ROWS[kinds[name]]}." for name in naming]
+    drop = option("drop")
+    notes += [f"Column {name!r} may only name the rows; {drop} leaves it out." for name in suspects]
+    return naming
 
 
 def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
     """Refuse a second header and a row of totals, which would pass for rows of categories."""
     again = cells
-    for j in cells:
-        again = again[again[j].isin([header[j]])] if again[j].dtype.kind == "O" else again[:0]
+    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):  # numbers settle it at once
+        again = again[again[j] == header[j]] if again[j].dtype.kind == "O" else again[:0]
         if again.empty:
             break
     last = cells.index[-1]
@@ -299,9 +253,4 @@ def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
         at, what = last, f"starts with {first!r}, like a summary"
     else:
         return
-    raise ValueError(f"row {at} {what}; leave it out with --skip-rows {at}")
-
-
-def _frame(columns: dict[int, pd.Series], rows: int) -> pd.DataFrame:
-    arrays = {column.name: column.values for column in columns.values()}
-    return pd.DataFrame(arrays, index=pd.RangeIndex(rows), copy=False)
+    raise ValueError(f"row {at} {what}; leave it out with {option('skip_rows', [at])}")

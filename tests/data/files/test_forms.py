@@ -127,7 +127,7 @@ def test_pipe(tmp_path):
 def test_encoding_is_asked_for_and_never_guessed(encoding, tmp_path):
     path = tmp_path / "table.csv"
     path.write_text(text().replace("size", "größe"), encoding=encoding)
-    with pytest.raises(ValueError, match="--encoding"):
+    with pytest.raises(ValueError, match="encoding="):
         read_table(path)
     check(read_table(path, encoding=encoding), ["größe", *HEADER[1:]])
 
@@ -176,7 +176,7 @@ def test_workbook_with_notes_a_title_and_a_margin(tmp_path):
 
 def test_two_sheets_with_tables_need_a_choice(tmp_path):
     path = workbook(tmp_path / "table.xlsx", old=[HEADER, *ROWS[:5]], new=[HEADER, *ROWS])
-    with pytest.raises(ValueError, match=r"'old' and 'new'.*--sheet"):
+    with pytest.raises(ValueError, match=r"'old' and 'new'.*sheet="):
         read_table(path)
     check(read_table(path, sheet="NEW"))
 

@@ -81,7 +81,7 @@ def test_a_column_that_numbers_the_rows_is_left_out_only_if_so_named(read):
 def test_a_likely_identifier_stays_and_is_pointed_out(read, cell):
     table = read("who,z,y\n" + "".join(f"{cell(i)},{i % 3},a\n" for i in range(30)))
     (note,) = table.notes
-    assert list(table.X) == ["who", "z"] and "'who'" in note and "--drop" in note
+    assert list(table.X) == ["who", "z"] and "'who'" in note and "drop=" in note
 
 
 def test_text_that_never_recurs_is_left_out_unless_asked_for(read):
@@ -118,7 +118,7 @@ def test_dates(read, form):
 )
 def test_header_or_data(read, content, rows):
     if rows is None:
-        with pytest.raises(ValueError, match="--header or --no-header"):
+        with pytest.raises(ValueError, match="header=True or header=False"):
             read(content)
         assert len(read(content, "play").y) + 1 == len(read(content, header=False).y)
     else:
@@ -137,17 +137,15 @@ def test_header_or_data(read, content, rows):
         (LONG + "1,2,a,,9,9\n" + BODY, "row 1202 has 6 cells", {"skip_rows": [1202]}),
         (LONG + "about 5,2,a\n", "'about 5' in row 1202", {"missing": "about 5"}),
         ("x,z,y\n" + BODY + "<0.1,2,a\n", "'<0.1' in row 22", {"categorical": "x"}),
-        ("x,z,y\n" + BODY + "inf,2,a\n", "infinity in row 22", {"missing": "inf"}),
         ("x,z,y\n" + BODY + "Total,19,\n", "row 22 starts with 'Total'", {"skip_rows": [22]}),
-        ("x,z,y\nkg,-,-\n" + BODY, "units with --skip-rows 2", {"skip_rows": [2]}),
-        ("Survey, May, all\nx,z,y\n" + BODY, "title with --skip-rows 1", {"skip_rows": [1]}),
+        ("x,z,y\nkg,-,-\n" + BODY, r"units with skip_rows=\[2]", {"skip_rows": [2]}),
+        ("Survey, May, all\nx,z,y\n" + BODY, r"title with skip_rows=\[1]", {"skip_rows": [1]}),
         ("x,z,y\n" + BODY + "x,z,y\n" + BODY, "row 22 repeats the header", {"skip_rows": [22]}),
-        ("x;y\n1,234;a\n5,678;b\n", "--decimal", {"decimal": ","}),
-        ("x,y\n01/02/2024,a\n03/04/2024,b\n", "--date-format", {"date_format": "%d/%m/%Y"}),
-        ("x:y\n1:a\n2:b\n", "--separator", {"separator": ":"}),
+        ("x;y\n1,234;a\n5,678;b\n", "decimal=','", {"decimal": ","}),
+        ("x,y\n01/02/2024,a\n03/04/2024,b\n", "date_format=", {"date_format": "%d/%m/%Y"}),
+        ("x:y\n1:a\n2:b\n", "separator=", {"separator": ":"}),
         ("oops,1,a\n" + BODY, "header or data", {"header": False, "missing": "oops"}),
         ('x,z,y\n1,"2,a\n' + BODY, "row 2", None),
-        ('x,z,y\n1,"u,a\n3,v,b\n4,w",a\n' + BODY, "quotation mark in row 2", None),
         ("x,y\n" + BODY.replace(".5", "").replace("1", "0"), "header has 2 names", None),
         ("", "empty", None),
         ("x,z,y\n", "no rows", None),
@@ -164,7 +162,7 @@ def test_a_refusal_names_the_cause_and_an_option_that_settles_it(read, content, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"target": "w"}, "no column is named 'w'; the columns are 'x', 'z' and 'y'"),
+        ({"target": "w"}, "no column is named 'w', for target=; the columns are 'x', 'z' and 'y'"),
         ({"target": 0}, "from 1 to 3"),
         ({"drop": "y"}, "names the target"),
         ({"drop": "x,z"}, "no column is left"),
@@ -192,7 +190,7 @@ def test_nothing_is_skipped_or_retyped_in_silence(read):
 
 
 def test_a_likelier_target_is_pointed_out(read):
-    assert "give --target Class" in " ".join(read("x,Class,z\n" + BODY).notes)
+    assert "give target='Class'" in " ".join(read("x,Class,z\n" + BODY).notes)
     assert not read("x,Class,z\n" + BODY, "z").notes
 
 
