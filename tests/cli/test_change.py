@@ -54,7 +54,7 @@ def test_a_time_limit_gives_bounds(mdlkit):
         ("edge.csv", "there is only edge"),
         ("edge.csv pixel.csv edge.csv", "--only BEFORE,AFTER"),
         ("edge.csv pixel.csv --target 1", "do not line up"),
-        ("tic1 --method rules", "invalid choice"),
+        ("tic1 --method rules", "'rules' is unknown"),
         ("tic1 --time-limit 0", "above 0"),
     ],
 )

@@ -1,7 +1,6 @@
-"""Which columns two representations share, whatever they and their values are called."""
+"""Which columns and rows two representations share, whatever their values are called."""
 
 import hashlib
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,78 +8,67 @@ import numpy as np
 import pandas as pd
 
 from ..._support.checks import Array
-from ...measures.randomness.examples import MAX_CATEGORIES, Examples
+from ...data.distinct import rank_rows
+from ...data.table import Table, as_table
 
 
-@dataclass(frozen=True)
-class Overlap:
-    """How the columns of two representations of the same rows correspond.
+@dataclass(frozen=True, eq=False)
+class View:
+    """A representation, reduced to the order of the cells in each column.
 
     Attributes
     ----------
-    dropped, added : tuple
-        The attributes of one that have no counterpart in the other.
-    recoded : bool
-        Whether each column groups the rows as one of the other's does, though the hypotheses may
-        see its values in another order. That is so when integer codes are shuffled.
+    X
+        As the user gave it.
+    table : Table
+    ranks : ndarray, (columns, rows)
+        Each cell's place among the distinct values of its column. Missing cells come last.
+    inputs : ndarray
+        Each row's place among the distinct rows.
+    orders : list of bytes
+        A fingerprint of each column that renaming categories, or a monotone function, keeps.
     """
 
-    dropped: tuple[Any, ...]
-    added: tuple[Any, ...]
-    recoded: bool
+    X: Any
+    table: Table
+    ranks: Array
+    inputs: Array
+    orders: list[bytes]
 
     @classmethod
-    def of(cls, before: Examples, after: Examples, sees: str) -> "Overlap":
-        """`sees` is that of the hypothesis class."""
-        (old, old_loose), (new, new_loose) = (_keys(side, sees) for side in (before, after))
-        recoded = Counter(old_loose) == Counter(new_loose)
-        return cls(_unmatched(before, old, new), _unmatched(after, new, old), recoded)
+    def of(cls, X: Any, name: str) -> "View":
+        table = as_table(X, name)
+        ranks, orders = np.empty(table.values.shape[::-1], np.int32), []
+        for j, cells in enumerate(table.values.T):
+            values, ranks[j] = np.unique(cells, return_inverse=True)
+            top = len(values) - 1 - np.isnan(values[-1])
+            if table.categorical[j] or len(values) <= 2:
+                orders.append(_digest(pd.factorize(ranks[j])[0]))
+            else:
+                reversed_ = np.where(ranks[j] > top, ranks[j], top - ranks[j])
+                orders.append(min(_digest(ranks[j]), _digest(reversed_)) + b"ordered")
+        return cls(X, table, ranks, rank_rows(ranks), orders)
 
     @property
-    def renames(self) -> bool:
-        return not self.dropped and not self.added
+    def n_inputs(self) -> int:
+        return int(self.inputs.max()) + 1
 
     @property
-    def only_drops(self) -> bool:
-        return bool(self.dropped) and not self.added
+    def is_complete(self) -> bool:
+        """Whether the rows hold every combination of the values of two or more columns."""
+        sizes = self.ranks.max(axis=1) + 1
+        return bool(np.prod(sizes, dtype=float) == self.n_inputs and np.sum(sizes > 1) != 1)
 
-    @property
-    def only_adds(self) -> bool:
-        return bool(self.added) and not self.dropped
+    def renames(self, other: "View", sees: str) -> bool:
+        """Whether the two are one problem to hypotheses that see "rows", "order" or "numbers"."""
+        return sorted(self._keys(sees)) == sorted(other._keys(sees))
 
-
-def identifiers(examples: Examples) -> tuple[Any, ...]:
-    """The attributes that give each row a category of its own."""
-    rows = max(len(examples.inputs), MAX_CATEGORIES + 1)
-    return tuple(c.attribute for c in examples.columns if not c.ordered and len(c.values) == rows)
-
-
-def _keys(examples: Examples, sees: str) -> tuple[list[bytes], list[bytes]]:
-    """Two fingerprints of each column: of what the hypotheses see in it, and of it as a code."""
-    strict, loose = [], []
-    for column, cells in zip(examples.columns, examples.cells, strict=True):
-        cells, count = cells[examples.inputs], len(column.values)
-        # Any two columns without repeats group the rows alike, so that alone makes no renaming.
-        repeats, few = 2 * count <= len(cells), count <= MAX_CATEGORIES
-        key = groups = _digest(pd.factorize(cells)[0])
-        if sees == "numbers" and column.levels is None:
-            key, repeats = _digest(column.values[cells] + 0.0), repeats and few
-        elif sees == "order" and column.ordered and not (few and repeats):
-            top = count - 1 - np.isnan(column.values[-1])
-            key = min(_digest(cells), _digest(np.where(cells > top, cells, top - cells)))
-        strict.append(key)
-        loose.append(groups if repeats else key)
-    return strict, loose
+    def _keys(self, sees: str) -> list[bytes]:
+        if sees == "rows":
+            return [_digest(pd.factorize(self.inputs)[0])]
+        columns = zip(self.orders, self.table.values.T, self.table.categorical, strict=True)
+        return [key if named or sees == "order" else _digest(x) for key, x, named in columns]
 
 
 def _digest(numbers: Array) -> bytes:
-    return hashlib.sha256(np.nan_to_num(numbers.astype(float), nan=np.inf).tobytes()).digest()
-
-
-def _unmatched(examples: Examples, own: list[bytes], others: list[bytes]) -> tuple[Any, ...]:
-    spare, unmatched = Counter(others), []
-    for column, key in zip(examples.columns, own, strict=True):
-        spare[key] -= 1
-        if spare[key] < 0:
-            unmatched.append(column.attribute)
-    return tuple(unmatched)
+    return hashlib.sha256(np.nan_to_num(numbers + 0.0, nan=np.inf).tobytes()).digest()

@@ -1,23 +1,55 @@
-"""The result of `classify_change`."""
+"""The result of `classify_change`, and how to say it to someone new to the subject."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..._support.plot import axes, legend_beside
-from ..._support.report import Grid, Report
-from ...measures.randomness.measure import plot_lengths
-from .evidence import HEADLINES, Evidence, entropy_bits
+from ..._support.budget import TIMED_OUT
+from ..._support.plot import axes
+from ..._support.report import Grid, Report, listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SIDES = ("before", "after")
+#: For each kind, its headline and what it means.
+_WORDS = {
+    "dimensionality": ("reduces dimensionality", "It discards detail that the labels do not need."),
+    "randomness": ("reduces randomness", "It makes the pattern in the labels easier to state."),
+    "lossy": ("is lossy", "It discards detail that the labels depend on."),
+    "worse": ("is for the worse", "It makes the pattern in the labels harder to state."),
+    "none": ("makes no difference", "The two representations are equally good."),
+    "undecided": ("is undecided", "These rows do not show which representation is better."),
+}
 
 
 @dataclass(frozen=True)
+class Saving:
+    """The bits of the labels `before` and `after`, and an interval for the difference."""
+
+    before: float
+    after: float
+    low: float
+    high: float
+
+    @property
+    def bits(self) -> float:
+        """What the change saves. It is negative if the labels got dearer."""
+        return self.before - self.after
+
+    @property
+    def sign(self) -> int | None:
+        """1 for a clear gain, -1 for a clear loss, and None if the interval holds 0."""
+        return 1 if self.low > 0 else -1 if self.high < 0 else None
+
+
+def _figures() -> Any:
+    return field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Change(Report):
     """The kind of a change of representation, and the evidence. Each pair is (before, after).
 
@@ -25,125 +57,146 @@ class Change(Report):
     ----------
     kind : {"dimensionality", "randomness", "lossy", "worse", "none", "undecided"}
     proven : bool
-        Whether no longer search could give another kind.
-    entropy : (int, int)
-        The deterministic entropy H.
-    entropy_bits : (float, float)
-        The length of a lookup table with H entries.
-    randomness : (float, float)
-        The bits of the shortest hypothesis found, with its error list.
-    error_bits : (float, float)
-        The part of that which corrects rows.
-    lower_bound : (float, float)
-    optimal : (bool, bool)
-        Whether `randomness` is exact. If not, it is an upper bound.
-    size : pair of int or None
-        The leaves, terms, spheres or entries of that hypothesis.
+        Whether the exact counts decided, or the change only renames. If not, a test decided.
+    saving : Saving
+        The bits that the verdict rests on. Its interval has the level `alpha`, or is proven.
     merging_bits, regularity_bits : float
-        The saving from merged rows, and that from exposed regularity. Both are 0 unless the
-        kind is "dimensionality" or "randomness".
-    variation_bits : float or None
-        Where bounds overlap, the difference that the search's own variation could explain.
-    inputs : (int, int)
-        The distinct rows.
-    conflicts : (int, int)
-        The rows whose label is outvoted by rows with the same input.
-    columns : (int, int)
+        The parts of the saving that are due to merged instances, and to exposed regularity.
+        Both are 0 unless the kind is "dimensionality" or "randomness".
+    dimensions_lost, dimensions_gained : float
+        How much of `before` cannot be recovered from `after`, in columns; and the reverse.
+    lost_columns, gained_columns : dict
+        The share of each column that cannot be recovered, where that is a tenth or more.
+    learners : dict
+        The `Saving` of each kind of learner in the default mixture, on at most 5,000 rows.
+    columns, inputs : (int, int)
+        The columns, and the distinct rows.
+    entropy, entropy_bits, conflicts : pairs, or None for numeric targets
+        The deterministic entropy H; the length of a lookup table with H entries; and the rows
+        whose label is outvoted by rows with the same input.
+    randomness, error_bits, lower_bound, optimal, size : pairs, or None without a code
+        As in `Randomness`, of the shortest hypothesis found that fits every row, noise included.
+    timed_out : bool
+        Whether the clock ended a search for such a hypothesis.
     rows : int
+    alpha : float
     hypotheses : str
         What one hypothesis is called, such as "tree" or "formula".
-    explanation, grounds : str
-        The verdict in plain words, and what it rests on.
+    grounds : str
+        What the verdict rests on, in plain words.
     """
 
     kind: str
     proven: bool
-    entropy: tuple[int, int]
-    entropy_bits: tuple[float, float] = field(repr=False)
-    randomness: tuple[float, float]
-    error_bits: tuple[float, float] = field(repr=False)
-    lower_bound: tuple[float, float] = field(repr=False)
-    optimal: tuple[bool, bool]
-    size: tuple[int | None, int | None] = field(repr=False)
+    saving: Saving
     merging_bits: float
     regularity_bits: float
-    variation_bits: float | None = field(repr=False)
-    inputs: tuple[int, int] = field(repr=False)
-    conflicts: tuple[int, int] = field(repr=False)
+    dimensions_lost: float
+    dimensions_gained: float
+    lost_columns: Mapping[str, float] = field(repr=False)
+    gained_columns: Mapping[str, float] = field(repr=False)
+    learners: Mapping[str, Saving] = field(repr=False)
     columns: tuple[int, int] = field(repr=False)
+    inputs: tuple[int, int] = field(repr=False)
+    entropy: tuple[int, int] | None = _figures()
+    entropy_bits: tuple[float, float] | None = _figures()
+    conflicts: tuple[int, int] | None = _figures()
+    randomness: tuple[float, float] | None = _figures()
+    error_bits: tuple[float, float] | None = _figures()
+    lower_bound: tuple[float, float] | None = _figures()
+    optimal: tuple[bool, bool] | None = _figures()
+    size: tuple[int | None, int | None] | None = _figures()
+    timed_out: bool = field(repr=False)
     rows: int = field(repr=False)
+    alpha: float = field(repr=False)
     hypotheses: str = field(repr=False)
-    explanation: str = field(repr=False)
     grounds: str = field(repr=False)
-    _unit: tuple[str, str] | None = field(repr=False)
 
-    @classmethod
-    def of(cls, evidence: Evidence) -> "Change":
-        """The figures and the words, without the rows."""
-        old, new, before, after = evidence.old, evidence.new, evidence.before, evidence.after
-        return cls(
-            kind=evidence.kind,
-            proven=evidence.proven,
-            entropy=(old.votes.entropy, new.votes.entropy),
-            entropy_bits=(entropy_bits(old), entropy_bits(new)),
-            randomness=(before.bits, after.bits),
-            error_bits=(before.error_bits, after.error_bits),
-            lower_bound=(before.lower_bound, after.lower_bound),
-            optimal=(before.optimal, after.optimal),
-            size=(before.size, after.size),
-            merging_bits=evidence.merging_bits,
-            regularity_bits=evidence.regularity_bits,
-            variation_bits=evidence.variation_bits,
-            inputs=(old.n_inputs, new.n_inputs),
-            conflicts=(old.votes.errors, new.votes.errors),
-            columns=(len(old.columns), len(new.columns)),
-            rows=len(old.inputs),
-            hypotheses=before._class.noun,
-            explanation=evidence.explanation(),
-            grounds=evidence.grounds(),
-            _unit=before._class.unit,
-        )
+    @property
+    def variation_bits(self) -> float | None:
+        """Half the width of the saving's interval, unless the verdict is proven."""
+        return None if self.proven else (self.saving.high - self.saving.low) / 2
+
+    @property
+    def explanation(self) -> str:
+        """The verdict, and what it means."""
+        return " ".join(self._sentences())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result's attributes as plain data, ready for `json.dumps`."""
+        derived = {"variation_bits": self.variation_bits, "explanation": self.explanation}
+        return super().to_dict() | derived
 
     def to_frame(self) -> pd.DataFrame:
         """Each pair of figures as a column, with the rows "before" and "after"."""
-        pairs = {name: pair for name, pair in self.to_dict().items() if isinstance(pair, list)}
-        return pd.DataFrame(pairs, index=pd.Index(_SIDES, name="representation"))
+        pairs = {name: pair for name, pair in vars(self).items() if isinstance(pair, tuple)}
+        bits = {"bits": (self.saving.before, self.saving.after)}
+        return pd.DataFrame(bits | pairs, index=pd.Index(_SIDES, name="representation"))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The bits before and after, and where the saving comes from."""
-        ax = axes(ax, (7.5, 2.4))
-        names = [f"{side}\nH = {h:,}" for side, h in zip(_SIDES, self.entropy, strict=True)]
-        bounds = None if all(self.optimal) else self.lower_bound
-        plot_lengths(ax, names, self.randomness, self.error_bits, bounds, self.hypotheses)
-        left = self.randomness[1]
-        for bits, label, color, hatch in (
-            (self.regularity_bits, "saved by exposed regularity", "C2", "////"),
-            (self.merging_bits, "saved by merged rows", "C1", "\\\\\\\\"),
-        ):
-            if bits >= 0.05:
-                style: dict[str, Any] = {"fill": False, "edgecolor": color, "hatch": hatch}
-                ax.barh(1, bits, 0.6, left=left, label=label, **style)
-            left += bits
-        ax.set_title(HEADLINES[self.kind], loc="left")
-        legend_beside(ax)
+        """The bits saved, with their intervals: for the verdict, and for each kind of learner."""
+        ax = axes(ax, (7.5, 3.0))
+        savings = {f"{self.hypotheses} (the verdict)": self.saving, **self.learners}
+        for place, saving in enumerate(savings.values()):
+            color = {1: "C2", -1: "C3", None: "C7"}[saving.sign]
+            ax.barh(place, saving.bits, 0.6, color=color, alpha=0.5 if place else 1)
+            ax.plot([saving.low, saving.high], [place] * 2, "k|-")
+        ax.axvline(0, color="k", linewidth=0.8)
+        ax.set_yticks(range(len(savings)), list(savings))
+        ax.set(xlabel="bits saved by the change", ylim=(len(savings) - 0.5, -0.5))
+        dimensions = f"{self.dimensions_lost:.1f} lost, {self.dimensions_gained:.1f} gained"
+        ax.set_title(f"The change {_WORDS[self.kind][0]}\nDimensions: {dimensions}", loc="left")
         return ax
 
-    def _sections(self) -> Iterable[str | Grid]:
-        def row(name: str, pair: Iterable[Any], form: str = ",") -> tuple[str, ...]:
-            return name, *(format(figure, form) for figure in pair)
+    def _sentences(self) -> Iterator[str]:
+        yield "The change {}. {}".format(*_WORDS[self.kind])
+        yield (
+            f"With a {self.hypotheses}, the labels take {self.saving.before:,.1f} bits before "
+            f"and {self.saving.after:,.1f} after."
+        )
+        if self.kind == "dimensionality":
+            yield (
+                f"Of that saving, {self.merging_bits:,.1f} bits come from merged instances and "
+                f"{self.regularity_bits:,.1f} from exposed regularity."
+            )
+        yield (
+            f"It loses {self.dimensions_lost:.1f} dimensions and gains "
+            f"{self.dimensions_gained:.1f}."
+        )
+        for words, shares in (
+            ("No longer recoverable", self.lost_columns),
+            ("New", self.gained_columns),
+        ):
+            if shares:
+                parts = (n if share > 0.9 else f"{share:.0%} of {n}" for n, share in shares.items())
+                yield f"{words}: {listed(parts, most=5)}."
 
-        rows = [row("columns", self.columns), row("distinct inputs", self.inputs)]
-        if any(self.conflicts):
-            rows.append(row("rows with an outvoted label", self.conflicts))
-        rows.append(row("inputs to memorise (deterministic entropy)", self.entropy))
-        if all(self.optimal):
-            rows.append(row(f"bits of the shortest {self.hypotheses}", self.randomness, ",.1f"))
-        else:
-            rows.append(row(f"bits of the best {self.hypotheses} found", self.randomness, ",.1f"))
-        if self._unit:
-            rows.append(row(f"its {self._unit[1]}", self.size))
-        if any(self.lower_bound) and not all(self.optimal):
-            rows.append(row("proven lower bound, in bits", self.lower_bound, ",.1f"))
+    def _sections(self) -> Iterable[str | Grid]:
         yield self.explanation
-        yield Grid((f"{self.rows:,} rows", *_SIDES), rows)
         yield self.grounds
+        if self.learners:
+            header = ("kind of learner", "the change", "bits before", "after", "saved", "interval")
+            yield Grid(header, [_line(*pair) for pair in self.learners.items()], left=2)
+        exact = bool(self.optimal and all(self.optimal))
+        best = f"shortest {self.hypotheses}" if exact else f"best {self.hypotheses} found"
+        counts = {
+            "columns": self.columns,
+            "distinct inputs": self.inputs,
+            "rows with an outvoted label": self.conflicts,
+            "inputs to memorise (deterministic entropy)": self.entropy,
+            f"bits of the {best} that fits exactly": self.randomness,
+            "proven lower bound on those bits": None if exact else self.lower_bound,
+        }
+        rows = [
+            (n, *(f"{x:,.0f}" for x in pair)) for n, pair in counts.items() if pair and any(pair)
+        ]
+        yield Grid((f"{self.rows:,} rows", *_SIDES), rows)
+        if self.timed_out:
+            yield TIMED_OUT
+
+
+def _line(name: str, saving: Saving) -> tuple[str, ...]:
+    effect = {1: "helps", -1: "hurts", None: "no clear effect"}[saving.sign]
+    figures = (saving.before, saving.after, saving.bits, saving.low, saving.high)
+    *lengths, low, high = (f"{round(bits):,}" for bits in figures)
+    return name, effect, *lengths, f"{low} to {high}"

@@ -24,13 +24,19 @@ def run(arguments: Namespace) -> None:
             f"but there {'are' if names[1:] else 'is only'} {listed(names)}; {fix}"
         )
     before, after = names
-    with working("Searching"):
+    with working("Comparing"):
         change = classify_change(
             problem.representations[before],
             problem.representations[after],
             problem.y,
             arguments.method,
+            precision=problem.precision,
+            groups=problem.groups,
+            exact=arguments.exact,
+            alpha=arguments.alpha,
             time_limit=arguments.time_limit,
+            rng=arguments.seed,
+            n_jobs=arguments.jobs,
         )
     text = f"The change is from {before} to {after}.{hint}"
     publish(arguments, problem.read, Account([text], {"before": before, "after": after}), change)

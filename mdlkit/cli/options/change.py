@@ -3,6 +3,7 @@
 import argparse
 
 from .shared import (
+    LEARNERS,
     TASK_HELP,
     add_reading,
     add_representations,
@@ -20,16 +21,29 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--method",
         "--hypotheses",
-        choices=("tree", "dnf", "spheres", "table"),
         default="tree",
-        help="the class of hypotheses to search (default: tree)",
+        metavar="NAME",
+        help=f"what sends the labels: tree (default), dnf, spheres, table, or one of {LEARNERS}",
     )
+    add("--groups", metavar="COLUMN", help="who produced each row; no group trains its own model")
+    add(
+        "--precision",
+        type=number(float, above=0),
+        metavar="STEP",
+        help="the target is a number, to be sent in steps of this size",
+    )
+    add(
+        "--exact",
+        action=argparse.BooleanOptionalAction,
+        help="whether the rows are the whole space, without noise (default: judged from the rows)",
+    )
+    add("--alpha", type=number(float, above=0), default=0.05, metavar="LEVEL", help="default: 0.05")
     add(
         "--time-limit",
         type=number(float, above=0),
         default=10.0,
         metavar="SECONDS",
-        help="for all the searches (default: 10)",
+        help="for the exact searches (default: 10)",
     )
     add_run(parser, cluster=False)
     add_reading(parser)
