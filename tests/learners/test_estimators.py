@@ -12,11 +12,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from mdlkit import ID3, PT1, Discretizer, Rote, SphereCover, model_codelength
+from mdlkit import ID3, PT1, Discretizer, Rote, ShortestRules, SphereCover, model_codelength
 from mdlkit.data.targets import as_labels
 from mdlkit.learners.pricing.dispatch import describe
 
-WITH_CODES = [ID3(), ID3(code="additive"), PT1(), PT1(code="additive"), Rote(), SphereCover()]
+WITH_CODES = [
+    ID3(),
+    ID3(code="additive"),
+    PT1(),
+    PT1(code="additive"),
+    Rote(),
+    SphereCover(),
+    ShortestRules(),
+]
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
 SEARCHES = [
     (make_pipeline(StandardScaler(), ID3()), "id3__max_bins", [2, 6]),
@@ -27,7 +35,7 @@ SEARCHES = [
 ]
 
 
-@parametrize_with_checks([ID3(), PT1(), Rote(), SphereCover(), Discretizer()])
+@parametrize_with_checks([ID3(), PT1(), Rote(), SphereCover(), ShortestRules(), Discretizer()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
