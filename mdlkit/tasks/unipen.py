@@ -6,6 +6,7 @@ numbered from 0 in each set. A ``.SEGMENT`` gives a label to some components.
 """
 
 import gzip
+import math
 import os
 import re
 import zlib
@@ -25,7 +26,9 @@ MAX_CHARACTERS_OF_TEXT = 500_000_000
 MAX_OVERLAP = 20
 
 _OPENERS = {b"\x1f\x8b": gzip.open, b"\x1f\x9d": uncompresspy.open}
-_KEYWORD = re.compile(r"^[ \t]*\.([A-Za-z]\w*)", re.MULTILINE)
+_KEYWORD = re.compile(r"^([ \t]*)\.([A-Za-z]\w*)", re.MULTILINE)
+#: The statements that hold free text, in which an indented keyword is only a word.
+_FREE_TEXT = re.compile(r"COMMENT|\w+_(INFO|CONTACT|SOURCE)|SETUP|PAD|KEYWORD|RESERVE")
 _SEGMENT = re.compile(r'([^"]*)(?:"((?:[^"\\]|\\.)*)"\s*)?', re.DOTALL)
 _RANGE = re.compile(r"(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9})(?::(\d{1,9}))?)?")
 # UCI's pen digits follow each segment with a comment: the digit, the writer and a serial number.
@@ -86,8 +89,11 @@ def _statements(text: str) -> Iterator[tuple[int, str, str]]:
     """Each statement's line number, keyword and arguments."""
     preamble, *parts = _KEYWORD.split(text)
     line = 1 + preamble.count("\n")
-    for keyword, body in zip(parts[::2], parts[1::2], strict=True):
-        yield line, keyword.upper(), body
+    margin = math.inf
+    for indent, keyword, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if len(indent) <= margin:
+            yield line, keyword.upper(), body
+            margin = len(indent) if _FREE_TEXT.fullmatch(keyword.upper()) else math.inf
         line += body.count("\n")
 
 
@@ -96,9 +102,12 @@ def _parse(text: str) -> list[_Segment]:
     components: list[tuple[bool, Array]] = []
     latest: dict[str, _Segment] = {}
     axes, writer, previous, uci = ["X", "Y"], None, "", False
+    declared = included = False
     for line, keyword, body in _statements(text):
         if keyword in ("PEN_DOWN", "PEN_UP") and body.strip():
-            components.append((keyword == "PEN_DOWN", _points(body, axes, line)))
+            components.append(
+                (keyword == "PEN_DOWN", _points(body, axes, line, declared, included))
+            )
         elif keyword == "SEGMENT":
             level, ranges, label = _segment_fields(body, line)
             if level in latest:
@@ -114,8 +123,10 @@ def _parse(text: str) -> list[_Segment]:
             writer = " ".join(body.split()) or None
         elif keyword == "START_SET":
             components, latest = [], {}
+        elif keyword == "INCLUDE":
+            included = True
         elif keyword == "COORD":
-            axes = body.upper().split()
+            axes, declared = body.upper().split(), True
             if not {"X", "Y"} <= set(axes):
                 raise ValueError(f"line {line}: .COORD must name X and Y, not {show(axes)}")
         previous = keyword
@@ -125,23 +136,30 @@ def _parse(text: str) -> list[_Segment]:
     return segments
 
 
-def _points(body: str, axes: list[str], line: int) -> Array:
-    rows = [row.split() for row in body.split("\n")]
-    if (points := _numbers([row for row in rows if row], len(axes))) is None:
-        bad = next(i for i, row in enumerate(rows) if row and _numbers([row], len(axes)) is None)
+def _points(body: str, axes: list[str], line: int, declared: bool, included: bool) -> Array:
+    """The X and Y of each point.
+
+    Line breaks mean nothing in the format, but without .COORD they are the only check on the axes.
+    If an included file may name others, four numbers on a line are not taken for two points.
+    """
+    rows, width = [row.split() for row in body.split("\n")], len(axes)
+    odd = [len(row) % width or (included and not declared and len(row) > width) for row in rows]
+    numbers = _numbers(body.split())
+    if numbers is None or len(numbers) % width or (any(odd) and not declared):
+        bad = next(i for i, row in enumerate(rows) if odd[i] or _numbers(row) is None)
         raise ValueError(
             f"line {line + bad}: expected the numbers {show(' '.join(axes))} (.COORD says which), "
             f"but found {show(' '.join(rows[bad]))}"
         )
-    return points[:, [axes.index("X"), axes.index("Y")]]
+    return numbers.reshape(-1, width)[:, [axes.index("X"), axes.index("Y")]]
 
 
-def _numbers(rows: list[list[str]], width: int) -> Array | None:
+def _numbers(words: list[str]) -> Array | None:
     try:
-        points = np.array(rows, float)
+        numbers = np.array(words, float)
     except ValueError:
         return None
-    return points if points.shape[1] == width and np.isfinite(points).all() else None
+    return numbers if np.isfinite(numbers).all() else None
 
 
 def _segment_fields(body: str, line: int) -> tuple[str, str, str | None]:

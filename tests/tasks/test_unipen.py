@@ -196,3 +196,25 @@ def test_a_damaged_file_gives_strokes_or_a_value_error(read, content, start, cut
         assert "ink.dat: " in str(error)
     else:
         assert all(s.shape[1] == 2 and len(s) for strokes in ink.characters for s in strokes)
+
+
+def strokes_of(text, tmp_path):
+    (path := tmp_path / "ink.dat").write_text(text + '\n.SEGMENT DIGIT 0 ? "1"\n')
+    return [stroke.tolist() for stroke in read_unipen(path).characters[0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".PEN_DOWN 1 2 3 4\n5 6",
+        ".COORD T X Y\n.PEN_DOWN\n0 1 2 0 3\n4 0 5 6",
+        ".COMMENT as in\n  .PEN_DOWN\n  9 9\n  .COORD Y X\n.PEN_DOWN\n1 2\n3 4\n5 6",
+    ],
+)
+def test_points_flow_over_lines_and_comments_hold_no_keywords(text, tmp_path):
+    assert strokes_of(text, tmp_path) == [[[1, 2], [3, 4], [5, 6]]]
+
+
+def test_axes_that_an_included_file_may_name_are_not_guessed(tmp_path):
+    with pytest.raises(ValueError, match=r"line 3.*\.COORD"):
+        strokes_of(".INCLUDE header\n.PEN_DOWN\n1 2 0 0\n3 4 0 1", tmp_path)
