@@ -1,10 +1,10 @@
 """The start of a report: what was read or made."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from .._support.report import Grid, Report, listed
+from .._support.report import Grid, Report, counted, listed
 from ..data.files.read import TableFile
 
 
@@ -16,12 +16,32 @@ class Account(Report):
     facts: dict[str, Any]
 
     @classmethod
-    def of(cls, tables: Mapping[str, TableFile], note: str = "") -> Self:
+    def of(cls, tables: Mapping[Any, TableFile], note: str = "") -> Self:
         """A paragraph on one file, or a table of several."""
         files = list(tables.values())
         facts = [table.to_dict() for table in files]
-        parts = _side_by_side(files, facts) if files[1:] else files[0]._sections()
+        parts = (
+            _side_by_side(files, facts) if files[1:] else [p for t in files for p in t._sections()]
+        )
         return cls([*parts, *filter(None, [note])], {"read": facts})
+
+    def with_files(self, labels: TableFile | None, arrays: Mapping[str, Any]) -> Self:
+        """The account after that of a file of labels and of arrays, which are keyed by path."""
+        parts, facts = [], list(self.facts["read"])
+        for path, X in arrays.items():
+            rows, width = X.shape[0], len(X.dtype.names) if X.ndim == 1 else X.shape[1]
+            stored = f", sparse with {counted(X.nnz, 'value')}" if hasattr(X, "nnz") else ""
+            parts.append(
+                f"Read {path}: {counted(rows, 'row')}, {counted(width, 'column')}{stored}."
+            )
+            facts.append({"path": path, "rows": rows, "columns": width, "sparse": bool(stored)})
+        if labels is not None:
+            notes = " ".join([f"the target {labels.about_target()}.", *labels.notes])
+            parts.append(f"Read {counted(len(labels.y), 'label')} from {labels.path}: {notes}")
+            facts.append(labels.to_dict())
+        return replace(
+            self, parts=[*filter(None, [" ".join(parts)]), *self.parts], facts={"read": facts}
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return self.facts

@@ -11,17 +11,26 @@ import numpy as np
 import pandas as pd
 
 from .. import tasks
-from .._support.checks import Array, show
+from .._support.checks import Array
 from .._support.parallel import Workers
-from .._support.report import counted, listed
-from ..data.files.formats import COMPRESSED
-from ..data.files.options import find_column, find_columns, speaking_in_flags
-from ..data.files.read import TableFile, read_table
-from ..data.kinds import FEW_ROWS, named_like_an_id
-from ..data.precision import recorded_precision
-from ..learners.named.registry import names_regressor
+from .._support.report import listed
+from ..data.files.arrays import ARRAYS, load_array
+from ..data.files.formats import COMPRESSED, naming_errors
+from ..data.files.options import Options, find_columns, speaking_in_flags
+from ..data.files.read import TableFile, read_file
+from ..data.files.single import ColumnFile, read_column, read_labels
 from .account import Account
 from .options.shared import READING, TASKS
+from .targets import (
+    check_length,
+    check_lined_up,
+    check_target,
+    groups_of,
+    holder,
+    target_precision,
+    time_of,
+    with_labels,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +72,14 @@ def read_problem(arguments: Namespace) -> Problem:
 
 def read_files(arguments: Namespace) -> dict[str, TableFile]:
     """Each file under a short name, with a target that suits the command."""
-    for path in arguments.inputs:  # so that a slip in the last name does not wait for the first
-        os.stat(path)
-    options = _reading_options(arguments)
-    if (groups := vars(arguments).get("groups")) is not None:
-        options["drop"] = [*options.get("drop", ()), groups]
-    with Workers(options, n_jobs=arguments.jobs, progress=None, title="Reading") as workers:
-        tables = workers.map(_read_file, arguments.inputs)
-    for table in tables:
-        _check_target(table, arguments)
+    tables = _read_labelled(arguments.inputs, arguments)
     return dict(zip(_short_names(arguments.inputs), tables, strict=True))
 
 
 @speaking_in_flags()
-def _read_file(options: dict[str, Any], path: str) -> TableFile:
-    return read_table(path, **options)
+def read_series(path: str, column: str | None, arguments: Namespace) -> ColumnFile:
+    """One column of numbers, from a file that needs no labels."""
+    return read_column(path, column, **_reading_options(arguments))
 
 
 def refuse_file_options(arguments: Namespace, instead: str) -> None:
@@ -89,7 +91,7 @@ def refuse_file_options(arguments: Namespace, instead: str) -> None:
 
 
 def _reading_options(arguments: Namespace) -> dict[str, Any]:
-    return {name: value for name in READING if (value := getattr(arguments, name)) is not None}
+    return {name: value for name in READING if (value := vars(arguments).get(name)) is not None}
 
 
 def _task(name: str, arguments: Namespace) -> Problem:
@@ -114,38 +116,77 @@ def _task(name: str, arguments: Namespace) -> Problem:
 
 
 def _files(arguments: Namespace) -> Problem:
-    tables = read_files(arguments)
-    first, *others = tables.values()
-    key = vars(arguments).get("groups")
-    groups = None if key is None else _groups(first, key)
-    for table in others:
-        _check_lined_up(first, table, key)
-    representations = {name: table.X for name, table in tables.items()}
-    if arguments.columns:
-        representations = _views(first, arguments.columns)
-    time = None if (key := vars(arguments).get("time")) is None else _time([first, *others], key)
-    precision, note = _precision(first.y, arguments)
-    return Problem(Account.of(tables, note), representations, first.y, groups, time, precision)
+    paths = dict(zip(_short_names(arguments.inputs), arguments.inputs, strict=True))
+    arrays = {p: _read_array(p) for p in paths.values() if Path(p).suffix.lower() in ARRAYS}
+    others = [path for path in paths.values() if path not in arrays]
+    apart, groups, time = map(vars(arguments).get, ("labels", "groups", "time"))
+    if not others and (arguments.columns or arguments.drop):
+        raise ValueError("--columns and --drop apply to tables, not to arrays")
+    if apart is not None:
+        labels, tables = _labelled_apart(arrays, others, arguments)
+    elif others:
+        labels, *_ = tables = _read_labelled(others, arguments)
+    else:
+        raise ValueError("arrays hold no labels: give them with --labels FILE")
+    found = arrays | {table.path: table.X for table in tables}
+    for path, X in arrays.items():
+        check_length(path, X.shape[0], labels)
+    for table in (table for table in tables if table is not labels):
+        check_lined_up(labels, table, None if apart else groups)
+
+    precision, note = target_precision(labels.y, arguments)
+    account = Account.of(dict(enumerate(tables)), note).with_files(
+        labels if apart else None, arrays
+    )
+    views = {name: found[path] for name, path in paths.items()}
+    return Problem(
+        account,
+        _views(tables[0], arguments.columns) if arguments.columns else views,
+        labels.y,
+        None if groups is None else groups_of(holder([labels, *tables], groups), groups),
+        None if time is None else time_of(holder([labels, *tables], time), time),
+        precision,
+    )
 
 
-def _precision(y: Array, arguments: Namespace) -> tuple[float | None, str]:
-    """The step in which amounts are sent, and what to tell a user who did not give one."""
-    if "precision" not in arguments or arguments.precision is not None or y.dtype == object:
-        return vars(arguments).get("precision"), ""
-    if y.dtype.kind == "f" or _wants_amounts(arguments):
-        step = recorded_precision(y)
-        return step, (
-            f"The target is an amount, sent in steps of {step:g}, the precision to which it is "
-            "recorded; --precision gives another."
-        )
-    if len(pd.unique(y)) > max(FEW_ROWS, len(y) ** 0.5):
-        return None, "Each value of the target is a class; if they are amounts, give --precision 1."
-    return None, ""
+def _read_labelled(paths: list[str], arguments: Namespace) -> list[TableFile]:
+    options = Options(**_reading_options(arguments))
+    if (groups := vars(arguments).get("groups")) is not None:
+        options = options._replace(drop=[*options.drop, groups])
+    tables = _read_tables(paths, options, arguments.jobs)
+    for table in tables:
+        check_target(table, arguments)
+    return tables
 
 
-def _wants_amounts(arguments: Namespace) -> bool:
-    regressor = any(map(names_regressor, vars(arguments).get("learner") or ()))
-    return "precision" in arguments and (arguments.precision is not None or regressor)
+def _labelled_apart(
+    arrays: dict[str, Any], paths: list[str], arguments: Namespace
+) -> tuple[TableFile, list[TableFile]]:
+    """The file of labels, to which `--target` applies, and the tables of features."""
+    options = Options(**_reading_options(arguments))
+    tables = _read_tables(paths, options._replace(target=None), arguments.jobs)
+    first, *_ = [*arrays.values(), *(table.X for table in tables)]
+    own = options._replace(drop=(), categorical=() if paths else options.categorical)
+    labels = read_labels(arguments.labels, own, first.shape[0])
+    check_target(labels, arguments)
+    return labels, [with_labels(table, labels, vars(arguments).get("groups")) for table in tables]
+
+
+def _read_tables(paths: list[str], options: Options, jobs: int) -> list[TableFile]:
+    for path in paths:  # so that a slip in the last name does not wait for the first
+        os.stat(path)
+    with Workers(options, n_jobs=jobs, progress=None, title="Reading") as workers:
+        return list(workers.map(_read_table, paths))
+
+
+@speaking_in_flags()
+def _read_table(options: Options, path: str) -> TableFile:
+    return read_file(path, options)
+
+
+def _read_array(path: str) -> Any:
+    with naming_errors(path):
+        return load_array(Path(path))
 
 
 def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFrame]:
@@ -159,90 +200,8 @@ def _views(table: TableFile, specifications: list[str]) -> dict[str, pd.DataFram
         columns = [table.names[j] for j in find_columns([keys], table.names, "columns")]
         if table.target in columns:
             raise ValueError(f"--columns: {name!r} holds the target, {table.target!r}")
-        views[name] = pd.concat([table.X, table.left_out], axis=1)[columns]
+        views[name] = table.select(columns)
     return views
-
-
-def _groups(table: TableFile, key: str) -> Array:
-    groups: Array = _full_column(table, key, "groups").to_numpy(object)
-    return groups
-
-
-def _time(tables: list[TableFile], key: str) -> Array:
-    """The column from the first file that has it, since it may be a feature of only one."""
-    table = next((t for t in tables if key.casefold() in map(str.casefold, t.names)), tables[0])
-    column = _full_column(table, key, "time")
-    if column.dtype.kind not in "iufmM":
-        raise ValueError(
-            f"{table.path}: --time needs numbers or dates, but column {column.name!r} holds "
-            f"{show(column.iloc[0])}; if that is a date, give --date-format"
-        )
-    time: Array = column.to_numpy()
-    return time
-
-
-def _full_column(table: TableFile, key: str, option: str) -> pd.Series:
-    name = table.names[find_column(key, table.names, option)]
-    if name == table.target:
-        raise ValueError(f"{table.path}: --{option} names the target, {name!r}")
-    column = (table.X if name in table.X else table.left_out)[name]
-    if (absent := column.isna().to_numpy()).any():
-        rows = listed(table.row_numbers[absent])
-        raise ValueError(f"{table.path}: --{option} {name!r} is missing in row {rows}")
-    return column
-
-
-def _check_target(table: TableFile, arguments: Namespace) -> None:
-    y, where = table.y, f"{table.path}: the target {table.target!r}"
-    if _wants_amounts(arguments):
-        if y.dtype == object:
-            row = int(pd.isna(pd.to_numeric(y, errors="coerce")).argmax())
-            raise ValueError(
-                f"{where} holds {show(y[row])} in row {table.row_numbers[row]}, "
-                "but regression needs numbers"
-            )
-    elif table.classes is None:
-        if "precision" not in arguments:
-            raise ValueError(
-                f"{where} is continuous (it holds {y[(y % 1 != 0).argmax()]:g}); for regression "
-                "use mdlkit rank --precision, for classes name it in --categorical, "
-                "or choose another --target"
-            )
-    elif len(y) > 20 and len(table.classes) == len(y):
-        amounts = "precision" in arguments and y.dtype != object
-        fix = "for amounts give --precision 1, or " if amounts else ""
-        raise ValueError(f"{where} differs in every row; {fix}choose another --target")
-
-
-def _check_lined_up(a: TableFile, b: TableFile, groups: str | None) -> None:
-    """Refuse files that are not the same rows in the same order, naming the first that differs."""
-    pairs = {"label": (a.y, b.y)}
-    if groups is not None:
-        pairs["group"] = _groups(a, groups), _groups(b, groups)
-    others = {name.casefold(): column for X in (b.X, b.left_out) for name, column in X.items()}
-    for name, column in (item for X in (a.X, a.left_out) for item in X.items()):
-        other = others.get(name.casefold())
-        if other is not None and named_like_an_id(name) and column.is_unique:
-            # Two files may number their rows differently, but not permute the same identifiers.
-            mine, theirs = column.to_numpy(object), other.to_numpy(object)
-            if set(mine) == set(theirs):
-                pairs[repr(name)] = mine, theirs
-    rows, causes = min(len(a.y), len(b.y)), []
-    if len(a.y) != len(b.y):
-        causes.append(f"{a.path} has {counted(len(a.y), 'row')} and {b.path} has {len(b.y):,}")
-    for what, (left, right) in pairs.items():
-        if left.dtype != right.dtype and object in (left.dtype, right.dtype):
-            left, right = left.astype(str), right.astype(str)
-        if (differs := left[:rows] != right[:rows]).any():
-            i = int(differs.argmax())
-            causes.append(
-                f"the {what} first differs in data row {i + 1}: "
-                f"{show(left[i])} in {a.path} (line {a.row_numbers[i]}), "
-                f"{show(right[i])} in {b.path} (line {b.row_numbers[i]})"
-            )
-            break
-    if causes:
-        raise ValueError(f"the files do not line up: {'; '.join(causes)}")
 
 
 def _short_names(paths: list[str]) -> list[str]:

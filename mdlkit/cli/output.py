@@ -21,7 +21,7 @@ def check_plot(arguments: Namespace) -> None:
     if arguments.plot is None:
         return
     path, problem = Path(arguments.plot).resolve(), None
-    inputs = [*arguments.inputs, vars(arguments).get("strokes")]
+    inputs = [*arguments.inputs, *map(vars(arguments).get, ("strokes", "labels"))]
     if path.exists() and any(p and os.path.exists(p) and path.samefile(p) for p in inputs):
         problem = "that would overwrite an input"
     elif path.is_dir():

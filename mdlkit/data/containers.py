@@ -67,7 +67,7 @@ def _spread(column: pd.Series, name: str) -> pd.DataFrame:
     except ValueError:
         raise ValueError(
             f"the lists in column {column.name!r} of {name} differ in length, "
-            "so they are no vector of features"
+            "so they are no vector of features; leave it out"
         ) from None
     names = [f"{column.name}[{place}]" for place in range(cells.shape[1])]
     return pd.DataFrame(cells, present.index, names).reindex(column.index)

@@ -31,6 +31,12 @@ def add_representations(parser: argparse.ArgumentParser) -> None:
         help="a representation made of columns of one file; repeat it for each",
     )
     add_list(parser, "--only", "the representations to use, in this order")
+    parser.add_argument(
+        "--labels",
+        metavar="FILE",
+        help="the labels, for .npy and .npz files or tables that have none: "
+        "a .npy file, text with a label on each line, or a table",
+    )
     parser.add_argument("--strokes", metavar="FILE", help="a UNIPEN file for the handwriting task")
 
 
@@ -44,12 +50,13 @@ def add_run(parser: argparse.ArgumentParser, cluster: bool) -> None:
     add("--plot", metavar="FILE", help="save a plot, as .png, .svg or .pdf")
 
 
-def add_reading(parser: argparse.ArgumentParser) -> None:
+def add_reading(parser: argparse.ArgumentParser, labelled: bool = True) -> None:
     about = "A COLUMN is a name or a position: 1 is the first, and -1 the last."
     add = parser.add_argument_group("reading files", about).add_argument
-    add("--target", metavar="COLUMN", help="the labels (default: the last column)")
-    add("--drop", action="append", metavar="COLUMNS", help="leave out columns: a,b or 2-5")
-    add("--categorical", action="append", metavar="COLUMNS", help="read columns as categories")
+    if labelled:
+        add("--target", metavar="COLUMN", help="the labels (default: the last column)")
+        add("--drop", action="append", metavar="COLUMNS", help="leave out columns: a,b or 2-5")
+        add("--categorical", action="append", metavar="COLUMNS", help="read them as categories")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     add("--skip-rows", action="extend", type=_rows, metavar="ROWS", help="leave out rows: 2,7-9")
     add(

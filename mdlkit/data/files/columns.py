@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,12 @@ import pandas as pd
 
 from ..._support.checks import Array, show
 from ..._support.report import counted, listed
+from ..containers import holds_vectors
 from ..kinds import Kind, text_kind
 from .dates import as_dates
 from .numbers import BLANK, NO_NUMBER, decimal_mark, faithful, is_number, number, without_unit
 from .options import Options, option
+from .sheet import Sheet
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
 MOSTLY, MANY = 0.8, 10
@@ -23,17 +25,18 @@ MOSTLY, MANY = 0.8, 10
 class Typist:
     """Types the columns of one table, and adds to `notes` what the user might not expect."""
 
-    decimal: str | None
+    sheet: Sheet
     options: Options
     notes: list[str]
     #: The kind of each column of text.
-    kinds: dict[str, Kind]
+    kinds: dict[str, Kind] = field(default_factory=dict)
 
-    def feature(self, column: pd.Series, nominal: bool, textual: bool) -> pd.Series:
-        """Numbers, dates, categories, or text if it is prose or differs in every row.
-
-        A `nominal` column is categories, and a `textual` one is no numbers.
-        """
+    def feature(self, j: int, column: pd.Series) -> pd.Series:
+        """Numbers, dates, categories, vectors, or text if it is prose or differs in every row."""
+        nominal, textual = j in self.sheet.nominal, j in self.sheet.text
+        self._check_readable(j, column)
+        if column.dtype == object and holds_vectors(column):
+            return column
         if column.dtype.kind == "M":
             column = column.dt.tz_convert(None) if column.dt.tz else column
         if column.dtype.kind in "iufmM" and not nominal:
@@ -62,15 +65,19 @@ class Typist:
         self._note_near_twins(text)
         return text
 
-    def aside(self, column: pd.Series, nominal: bool, textual: bool) -> pd.Series:
+    def aside(self, j: int, column: pd.Series) -> pd.Series:
         """A column that was left out, and so must not stop the reading or add to the notes."""
         try:
-            return replace(self, notes=[]).feature(column, nominal, textual)
+            return replace(self, notes=[]).feature(j, column)
         except ValueError:
             return column
 
-    def target(self, column: pd.Series, nominal: bool) -> Array:
+    def target(self, j: int, column: pd.Series) -> Array:
         """Integers, floats or strings. Only a blank or a question mark is a missing label."""
+        self._check_readable(j, column)
+        if column.dtype == object and holds_vectors(column):
+            raise ValueError(f"the target {column.name!r} holds lists; give a {option('target')}")
+        nominal = j in self.sheet.nominal | self.sheet.text
         plain = column.dtype.kind in "iuf" and not (nominal or self.options.missing)
         text = column if plain and column.abs().max() < 2**53 else self._text(column)
         if len(absent := text.index[text.isna()]):
@@ -96,6 +103,10 @@ class Typist:
             self.notes.append(f"The label {label!r} ({rows}) is a class, not a missing value.")
         self._note_near_twins(text)
         return np.array(labels, dtype=object)[codes]  # type: ignore[no-any-return]
+
+    def _check_readable(self, j: int, column: pd.Series) -> None:
+        if j in self.sheet.unreadable:
+            raise ValueError(f"in column {column.name!r}, {self.sheet.unreadable[j]}")
 
     def _seldom_recurring(self, column: pd.Series) -> pd.Series | None:
         """A short cut for times, keys and prose, which have too many values to visit in Python."""
@@ -141,7 +152,7 @@ class Typist:
 
     def _values(self, text: pd.Series, cells: list[str]) -> list[float | None]:
         """The number in each cell, under the decimal mark of the column or else of the file."""
-        mark = decimal_mark(cells) or self.decimal
+        mark = decimal_mark(cells) or self.sheet.decimal
         values = [number(cell, mark or ".") for cell in cells]
         if mark is None and None not in values:
             for cell in (cell for cell in cells if "," in cell):

@@ -10,10 +10,11 @@ from typing import Any, TextIO
 
 import pandas as pd
 
+from ..._support.report import counted
 from .layout import SAMPLE_ROWS, Layout, check_width, find_layout, find_separator, split, tokens
 from .numbers import BLANK, NO_NUMBER, decimal_mark, is_number
 from .options import Options, find_column, find_columns
-from .sheet import Sheet, check_size, column_names, is_blank
+from .sheet import Sheet, check_size, column_names, is_blank, text_columns
 
 #: The most characters of one of the first lines.
 MAX_LINE = 10_000_000
@@ -35,10 +36,10 @@ def read_delimited(
     separator, skipped = options.separator, set(options.skip_rows)
     if hint := re.fullmatch(r'"?sep=(.)"?\n', lines[0]):  # Excel's own way to say it
         separator, skipped = separator or hint[1], skipped | {1}
-    separator = separator or find_separator(lines)
+    separator = separator or find_separator(lines, options)
     rows = {at: row for at, row in enumerate(split(lines, separator), 1) if at not in skipped}
     layout = find_layout(rows, options)
-    width, start = layout.width, min(layout.rows)
+    width, start = layout.width, layout.start
     check_size(count_lines(), width)
     decimal = options.decimal or decimal_mark(islice(chain(*layout.rows.values()), 50_000))
     later = {at - 1 for at in skipped if at > start}
@@ -74,8 +75,10 @@ def read_delimited(
         raise ValueError(f"the table is malformed: {error}") from None
     numbers = pd.RangeIndex(start, start + len(cells) + len(later)).difference(list(skipped))
     sheet = Sheet.laid_out(cells.set_axis(numbers[: len(cells)]), layout, decimal)
-    if sheet.cells.iloc[:, -1].hasnans:  # perhaps a short row, which pandas pads in silence
+    # A short row, which pandas pads in silence, ends in a missing cell.
+    if width > 1 and sheet.cells.iloc[:, -1].hasnans:
         _check_widths(text, separator, layout, skipped)
+    sheet.notes += _swallowed_rows(sheet.cells, separator)
     return sheet
 
 
@@ -102,7 +105,7 @@ def _column_types(layout: Layout, decimal: str, options: Options) -> tuple[Any, 
     columns = [set(column) - no_number for column in zip(*rows, strict=True)]
     used = [j for j, cells in enumerate(columns) if cells or (layout.names and layout.names[j])]
     names = column_names(layout.names, width)[: max(used, default=width) + 1]
-    target = find_column(options.target, names, "target")
+    target = None if options.target is None else find_column(options.target, names, "target")
     verbatim = find_columns(options.categorical, names, "categorical")
     absent = {j: {""} for j in range(width + 1)}
     for j, cells in enumerate(columns):
@@ -115,9 +118,23 @@ def _column_types(layout: Layout, decimal: str, options: Options) -> tuple[Any, 
     return absent, verbatim
 
 
+def _swallowed_rows(cells: pd.DataFrame, separator: str) -> list[str]:
+    """A note on a cell that looks like whole rows, as it would between two stray quotes."""
+    width = cells.shape[1]
+    for j in sorted(text_columns(cells)):
+        for at, cell in cells[j][cells[j].str.contains("\n", regex=False, na=False)].items():
+            first, *middle, last = (line.count(separator) + 1 for line in cell.split("\n"))
+            if (first, last) == (width - j, j + 1) and set(middle) <= {width}:
+                return [
+                    f"A quotation mark in row {at} is closed {counted(len(middle) + 1, 'line')} "
+                    "further down; if it is a stray one, those lines are rows that were lost."
+                ]
+    return []
+
+
 def _check_widths(text: TextIO, separator: str, layout: Layout, skipped: set[int]) -> None:
     text.seek(0)
-    at, start, width = 0, min(layout.rows), layout.width
+    at, start, width = 0, layout.start, layout.width
     try:
         for at, row in enumerate(tokens(text, separator), 1):
             if len(row) != width and at >= start and at not in skipped:

@@ -4,34 +4,73 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
-import warnings
 import zipfile
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, AnyStr, BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from ..._support.checks import show
 from ..._support.extras import require
 from ..._support.report import listed
+from .arff import START, read_arff
+from .arrays import ARRAYS, load_array
 from .delimited import read_delimited
-from .layout import SAMPLE_ROWS, find_layout
-from .numbers import faithful
 from .options import Options, option
-from .sheet import Sheet, check_size, is_blank
+from .sheet import Sheet, check_size
+from .workbook import read_workbook
 
 #: The most bytes of what cannot be read in pieces: a pipe, or an ARFF file.
 MAX_BYTES = 2**30
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_UNREAD = ".xls .ods .numbers .json .jsonl .npy .npz .mat .pkl .pickle .feather .h5 .zst .z .tar"
+_UNREAD = ".xls .ods .numbers .json .jsonl .mat .pkl .pickle .feather .h5 .zst .z .tar"
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def read_sheet(path: Path, options: Options) -> Sheet:
-    """The cells of the table at `path`. Its suffix names the compression and the format."""
+@contextmanager
+def opened(path: str | os.PathLike[str], options: Options) -> Iterator[Sheet]:
+    """The cells of the table at `path`. An error, also in the caller's block, names the file."""
+    with naming_errors(path, options.encoding):
+        sheet = _read_sheet(Path(path), options)
+        if sheet.cells.empty:
+            raise ValueError("the table has no rows")
+        if options.skip_rows:
+            sheet.notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
+        if sheet.header is None:
+            sheet.notes.append("There is no header.")
+        else:
+            _check_rows_are_data(sheet.cells, sheet.header)
+        yield sheet
+
+
+@contextmanager
+def naming_errors(path: str | os.PathLike[str], encoding: str = "") -> Iterator[None]:
+    """Turn whatever a library raises for a damaged file into a ValueError that names the file."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path} is not text in the encoding {encoding}; "
+            f"give its {option('encoding')}, such as cp1252 or utf-16"
+        ) from error
+    except (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        damaged = "" if type(error) is ValueError else "cannot be read: "
+        raise ValueError(f"{path}: {damaged}{error}") from error
+
+
+def _read_sheet(path: Path, options: Options) -> Sheet:
+    """The suffix names the compression and the format."""
+    if path.suffix.lower() in ARRAYS:
+        return _read_array(path, options)
     with ExitStack() as stack:
         file: Any = stack.enter_context(path.open("rb"))
         if not file.seekable():  # a pipe can be read only once
@@ -49,12 +88,14 @@ def read_sheet(path: Path, options: Options) -> Sheet:
         if suffix in _UNREAD.split():
             raise ValueError(f"{suffix} files are not read; save it as CSV, xlsx or Parquet")
         if suffix in (".xlsx", ".xlsm"):
-            return _read_workbook(stream, options)
+            return read_workbook(stream, options)
         if suffix in (".parquet", ".pq"):
             return _read_parquet(stream, options)
         text = stack.enter_context(io.TextIOWrapper(stream, options.encoding))
-        if suffix == ".arff":
-            return _read_arff(_whole(text), options)
+        is_arff = suffix == ".arff" or START.match(text.read(2**16))
+        text.seek(0)
+        if is_arff:
+            return read_arff(_whole(text), options)
 
         def count_lines() -> float:
             """An estimate from the file's first megabyte, however well that is compressed."""
@@ -86,86 +127,44 @@ def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     return files[0]
 
 
-def _read_workbook(stream: BinaryIO, options: Options) -> Sheet:
-    openpyxl = require("openpyxl", "excel", "reading xlsx")
-    with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        sheet = _choose_sheet(book.worksheets, options.sheet)
-        frame = pd.DataFrame(sheet.values, dtype=object)
-    frame = frame.set_axis(frame.index + 1).drop(index=list(options.skip_rows), errors="ignore")
-    used = [j for j in frame if not is_blank(frame[j]).all()]
-    frame = frame.loc[:, min(used, default=0) : max(used, default=0)]
-    frame.columns = range(frame.shape[1])
-    check_size(*frame.shape)
-    # A sheet has titles, blank rows and numbers typed as text, just as a CSV file has.
-    top = frame.head(SAMPLE_ROWS).map(lambda cell: "" if pd.isna(cell) else str(cell).strip())
-    layout = find_layout(dict(zip(top.index, top.to_numpy().tolist(), strict=True)), options)
-    result = Sheet.laid_out(frame.loc[min(layout.rows) :], layout, options.decimal or ".")
-    result.cells = result.cells.infer_objects()
-    result.text = {j for j in _text_columns(result.cells) if not faithful(_texts(result.cells[j]))}
-    if len(book.worksheets) > 1:
-        result.notes.insert(0, f"The table is on sheet {sheet.title!r}.")
-    return result
-
-
-def _text_columns(cells: pd.DataFrame) -> set[int]:
-    return {j for j in cells if pd.api.types.infer_dtype(cells[j]) == "string"}
-
-
-def _texts(column: pd.Series) -> set[str]:
-    return {cell.strip() for cell in column.dropna().unique()}
-
-
-def _choose_sheet(sheets: list[Any], name: str | None) -> Any:
-    for sheet in sheets:
-        sheet.reset_dimensions()  # some programs record a wrong size, which would cut rows off
-    if name is not None:
-        for sheet in sheets:
-            if sheet.title.casefold() == name.casefold():
-                return sheet
-        titles = listed(repr(sheet.title) for sheet in sheets)
-        raise ValueError(f"no sheet is named {name!r}; the workbook has {titles}")
-    tables = [sheet for sheet in sheets if _holds_table(sheet)]
-    if len(tables) > 1:
-        titles = listed(repr(sheet.title) for sheet in tables)
-        raise ValueError(f"sheets {titles} each hold a table; choose one with {option('sheet')}")
-    return (tables or sheets)[0]
-
-
-def _holds_table(sheet: Any) -> bool:
-    top = sheet.iter_rows(max_row=100, values_only=True)
-    return sum(sum(cell is not None for cell in row) > 1 for row in top) > 2
-
-
 def _read_parquet(stream: BinaryIO, options: Options) -> Sheet:
-    parquet = require("pyarrow.parquet", "parquet", "reading Parquet")
-    file = parquet.ParquetFile(stream)
+    file = require("pyarrow.parquet", "parquet", "reading Parquet").ParquetFile(stream)
     check_size(file.metadata.num_rows, file.metadata.num_columns)
-    for column in file.schema_arrow:
-        if column.type.num_fields:
-            raise ValueError(f"column {column.name!r} holds {column.type}, not single values")
-    frame = file.read().to_pandas()
+    frame = file.read().flatten().to_pandas(integer_object_nulls=True)
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    nominal = {j for j, dtype in enumerate(frame.dtypes) if dtype == "category"}
-    return _typed_sheet(frame, nominal, options)
+    sheet = Sheet.typed(frame, options)
+    for j, column in sheet.cells.items():
+        if pd.api.types.infer_dtype(column) == "integer" and column.dtype != "category":
+            if column.dropna().abs().max() >= 2**53:  # a float would merge them
+                sheet.text.add(j)
+                sheet.cells[j] = column.astype(object)
+            elif column.hasnans:
+                sheet.cells[j] = column.astype(float)
+    return sheet
 
 
-def _read_arff(text: str, options: Options) -> Sheet:
-    arff = require("arff", "arff", "reading ARFF")
-    # liac-arff knows no dates, cuts the fraction off an "integer", and takes no tab for a space.
-    declaration = r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)"""
-    text = re.sub(declaration + r"date\b.*", r"\1string", text)
-    text = re.sub(declaration + r"integer\b.*", r"\1numeric", text)
-    text = re.sub(r"(?im)^\s*?(@attribute|@relation)\t", r"\1 ", text)
-    content = arff.loads(text)
-    names = [name for name, _ in content["attributes"]]
-    nominal = {j for j, (_, kind) in enumerate(content["attributes"]) if isinstance(kind, list)}
-    return _typed_sheet(pd.DataFrame(content["data"], columns=names), nominal, options)
+def _read_array(path: Path, options: Options) -> Sheet:
+    array = load_array(path)
+    if not isinstance(array, np.ndarray):
+        raise ValueError("a sparse matrix can hold only features")
+    sheet = Sheet.typed(pd.DataFrame(array), options)
+    return sheet if array.dtype.names else replace(sheet, header=[""] * array.shape[1])
 
 
-def _typed_sheet(frame: pd.DataFrame, nominal: set[int], options: Options) -> Sheet:
-    cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
-    cells = cells.drop(index=list(options.skip_rows), errors="ignore")
-    names = [str(name).strip() for name in frame.columns]
-    return Sheet(cells, names, nominal=nominal, text=_text_columns(cells))
+def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
+    """Refuse a second header and a row of totals, which would pass for rows of categories."""
+    again = cells if cells.shape[1] > 1 else cells[:0]
+    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):  # numbers settle it at once
+        again = again[again[j].isin([header[j]])] if again[j].dtype.kind == "O" else again[:0]
+        if again.empty:
+            break
+    last = cells.index[-1]
+    first = str(cells.at[last, 0]).strip()
+    if len(again):
+        at, what = again.index[0], "repeats the header"
+    elif _SUMMARY.fullmatch(first) and (cells[0] == cells.at[last, 0]).sum() == 1:
+        at, what = last, f"starts with {first!r}, like a summary"
+    else:
+        return
+    raise ValueError(f"row {at} {what}; leave it out with {option('skip_rows', [at])}")

@@ -14,6 +14,8 @@ from .options import Options, option
 
 #: In order of preference. A space stands for any run of spaces and tabs.
 SEPARATORS = ("\t", ";", ",", "|", " ")
+#: Stands for none, in a file of one column.
+NO_SEPARATOR = "\x1f"
 #: The layout is judged from this many rows.
 SAMPLE_ROWS = 1000
 #: What people call the column of labels.
@@ -30,6 +32,8 @@ class Layout:
     rows: dict[int, Row]
     titles: dict[int, Row]
     width: int
+    #: The number of the first row of data.
+    start: int
 
 
 def tokens(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -44,7 +48,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     return (list(map(str.strip, row)) for row in tokens(lines, separator))
 
 
-def find_separator(lines: list[str]) -> str:
+def find_separator(lines: list[str], options: Options) -> str:
     """The separator that gives rows of one width, and leaves the fewest others inside cells."""
     tables, text = {}, "".join(lines)
     for separator in (s for s in SEPARATORS if s in text):
@@ -55,6 +59,8 @@ def find_separator(lines: list[str]) -> str:
         if rows and (width := _width(rows)) > 1:
             tables[separator] = [row for row in rows if len(row) == width]
     regular = {separator: len(rows) for separator, rows in tables.items()}
+    if options.narrow and _is_one_column(lines, tables, options.decimal):
+        return NO_SEPARATOR
     if not regular:
         raise ValueError(
             "found only one column, and need features and a target; "
@@ -99,9 +105,11 @@ def find_layout(rows: dict[int, Row], options: Options) -> Layout:
             break
         names, rows = None, {at: row, **rows}
         break
-    layout = Layout(names, rows, titles, len(names or next(iter(rows.values()))))
+    width = len(names or next(iter(rows.values())))
+    # In a single column, a blank row under the header is a missing cell.
+    layout = Layout(names, rows, titles, width, at + 1 if names and width == 1 else min(rows))
     for at, row in rows.items():
-        check_width(at, row, layout.width)
+        check_width(at, row, width)
     return layout
 
 
@@ -113,6 +121,14 @@ def check_width(at: int, row: Row, width: int) -> None:
             f"mend it, leave it out with {option('skip_rows', [at])}, "
             f"or give the right {option('separator')}"
         )
+
+
+def _is_one_column(lines: list[str], tables: dict[str, list[Row]], decimal: str | None) -> bool:
+    """Whether what might separate cells is only spaces between words, or decimal commas."""
+    first, *others = filter(None, map(str.strip, lines))
+    if list(tables) == [","] and (decimal == "," or "," not in first):
+        return set(non_numbers(others)) <= {*BLANK, *NO_NUMBER}
+    return not tables or (list(tables) == [" "] and not any(map(is_number, tables[" "][-1])))
 
 
 def _completed(names: Row, rows: Collection[Row]) -> Row:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import filterfalse
 
 #: Missing in any column, the target included.
@@ -57,10 +57,12 @@ def non_numbers(cells: Iterable[str]) -> list[str]:
     return list(filterfalse(is_number, filterfalse(_PLAIN.fullmatch, cells)))
 
 
-def faithful(cells: Collection[str]) -> bool:
+def faithful(cells: Iterable[str], mark: str = ".") -> bool:
     """Whether different texts lose nothing as numbers, as "007" would, or "1.1" beside "1.10"."""
-    values = [value for cell in cells if (value := number(cell, ".")) is not None]
-    return len(set(values)) == len(values) and not any(re.match(r"0\d", cell) for cell in cells)
+    values = {cell: number(cell, mark) for cell in map(str.strip, cells)}
+    numbers = {cell: value for cell, value in values.items() if value is not None}
+    padded = any(re.match(r"0\d", cell) for cell in numbers)
+    return len(set(numbers.values())) == len(numbers) and not padded
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

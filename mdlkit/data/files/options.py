@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from ..._support.checks import show
+from ..._support.checks import among, show
 from ..._support.report import listed
 
 Column = str | int
@@ -15,9 +15,9 @@ _FLAGS = ContextVar("flags", default=False)
 
 
 class Options(NamedTuple):
-    """The arguments of `read_table`."""
+    """The arguments of `read_table`. With `narrow`, one column is enough; `target` may be None."""
 
-    target: Column = -1
+    target: Column | None = -1
     drop: Sequence[Column] = ()
     categorical: Sequence[Column] = ()
     header: bool | None = None
@@ -28,6 +28,18 @@ class Options(NamedTuple):
     missing: Sequence[str] = ()
     encoding: str = "utf-8-sig"
     sheet: str | None = None
+    narrow: bool = False
+
+    def checked(self) -> "Options":
+        """These options, with a list wherever several values may be given."""
+        among(self.decimal, "decimal", (None, ".", ","))
+        if self.separator is not None and len(self.separator) != 1:
+            raise ValueError(f"separator must be one character, not {show(self.separator)}")
+        given = {
+            name: getattr(self, name) for name in ("drop", "categorical", "missing", "skip_rows")
+        }
+        lists: Any = {k: [v] if isinstance(v, str | int) else list(v) for k, v in given.items()}
+        return self._replace(**lists)
 
 
 @contextmanager

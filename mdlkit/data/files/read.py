@@ -1,24 +1,22 @@
 """A file as features and labels, with an account of how it was read."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..._support.checks import Array, among, show
+from ..._support.checks import Array, show
 from ..._support.report import Report, counted, listed
+from ..containers import spread_vectors
 from ..kinds import NAMES_ROWS, Kind, row_numbers
 from .columns import Typist
-from .formats import read_sheet
+from .formats import opened
 from .layout import TARGET_NAMES
 from .options import Column, Options, find_column, find_columns, option
-from .sheet import Sheet, column_names
-
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+from .sheet import Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +74,14 @@ class TableFile(Report):
             "left_out": self.left_out.columns.tolist(),
             "notes": list(self.notes),
         }
+
+    def select(self, names: Sequence[str]) -> pd.DataFrame:
+        """Columns by their `names` in the file, whether they are in `X` or were left out."""
+        known = pd.concat([self.X, self.left_out], axis=1)
+        places = [
+            [n] if n in known else [c for c in self.X if c.startswith(f"{n}[")] for n in names
+        ]
+        return known[[column for columns in places for column in columns]]
 
     def about_target(self) -> str:
         """The target and its classes, as a clause."""
@@ -159,68 +165,49 @@ def read_table(
     >>> table.X["mass"].tolist(), table.classes
     ([0.15, nan, 0.2], ['apple', 'pear'])
     """
-    among(decimal, "decimal", (None, ".", ","))
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"separator must be one character, not {show(separator)}")
-    drop, categorical, missing = map(_several, (drop, categorical, missing))
     layout = header, skip_rows, separator, decimal, date_format
-    options = Options(target, drop, categorical, *layout, missing, encoding, sheet)
-    try:
-        return _interpret(os.fspath(path), read_sheet(Path(path), options), options)
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not text in the encoding {encoding}; "
-            f"give its {option('encoding')}, such as cp1252 or utf-16"
-        ) from error
-    except (FileNotFoundError, IsADirectoryError, PermissionError, ImportError, MemoryError):
-        raise
-    except Exception as error:  # each library has errors of its own for a damaged file
-        damaged = "" if type(error) is ValueError else "cannot be read: "
-        raise ValueError(f"{path}: {damaged}{error}") from error
+    several: Any = {"drop": drop, "categorical": categorical, "missing": missing}
+    options = Options(target, (), (), *layout, (), encoding, sheet)
+    return read_file(path, options._replace(**several))
 
 
-def _several(keys: Any) -> list[Any]:
-    return [keys] if isinstance(keys, str | int) else list(keys)
+def read_file(path: str | os.PathLike[str], options: Options) -> TableFile:
+    """`read_table`, also for a file of labels alone (`narrow`) or of features alone (no target)."""
+    options = options.checked()
+    with opened(path, options) as sheet:
+        return _interpret(os.fspath(path), sheet, options)
 
 
 def _interpret(path: str, sheet: Sheet, options: Options) -> TableFile:
-    cells, notes = sheet.cells, sheet.notes
-    if cells.empty:
-        raise ValueError("the table has no rows")
-    if options.skip_rows:
-        notes.append(f"Skipped, as asked: row {listed(sorted(options.skip_rows))}.")
-    if sheet.header is None:
-        notes.append("There is no header.")
-    else:
-        _check_rows_are_data(cells, sheet.header)
-    names = column_names(sheet.header, cells.shape[1])
-    target = find_column(options.target, names, "target")
-    dropped = find_columns(options.drop, names, "drop")
-    nominal = sheet.nominal | set(find_columns(options.categorical, names, "categorical"))
-    if target in dropped:
-        raise ValueError(f"{option('drop')} names the target, {names[target]!r}")
-    repeats = pd.Index(names).duplicated()
-    names = [f"{name} (column {j + 1})" if repeats[j] else name for j, name in enumerate(names)]
-    if options.target == -1 and names[target].lower() not in (*TARGET_NAMES, "y"):
-        for fix in (option("target", name) for name in names if name.lower() in TARGET_NAMES):
-            notes.append(f"The target is the last column; for another, give {fix}.")
+    given, names, columns, notes = sheet.given_names, sheet.names, sheet.columns(), sheet.notes
+    dropped = find_columns(options.drop, given, "drop")
+    sheet.nominal |= set(find_columns(options.categorical, given, "categorical"))
+    typist, target, y = Typist(sheet, options, notes), "", np.empty(0)
+    if options.target is not None:
+        target = names[j := find_column(options.target, given, "target")]
+        if j in dropped:
+            raise ValueError(f"{option('drop')} names the target, {target!r}")
+        if options.target == -1 and target.lower() not in (*TARGET_NAMES, "y"):
+            for fix in (option("target", name) for name in names if name.lower() in TARGET_NAMES):
+                notes.append(f"The target is the last column; for another, give {fix}.")
+        y = typist.target(j, columns[j])
 
-    typist = Typist(sheet.decimal, options, notes, {})
-    columns = [column for _, column in cells.set_axis(names, axis=1).items()]
-    y = typist.target(columns[target], target in nominal | sheet.text)
-    kept = sorted(set(range(len(names))) - {target, *dropped})
-    X = {names[j]: typist.feature(columns[j], j in nominal, j in sheet.text) for j in kept}
-    if not X:
+    kept = [j for j, name in enumerate(names) if name != target and j not in dropped]
+    if options.narrow:
+        kept, dropped = [], [j for j, name in enumerate(names) if name != target]
+    elif not kept:
         raise ValueError(f"no column is left for features; is the {option('separator')} right?")
-    others = {names[j]: typist.aside(columns[j], j in nominal, j in sheet.text) for j in dropped}
-    if dropped:
-        notes.append(f"Left out, as asked: {listed(map(repr, others))}.")
-    others |= {name: X.pop(name) for name in _naming_columns(X, typist.kinds, notes)}
-    X, others = (
-        pd.DataFrame(c, cells.index, copy=False).reset_index(drop=True) for c in (X, others)
+    elif dropped:
+        notes.append(f"Left out, as asked: {listed(repr(names[j]) for j in dropped)}.")
+    features = {names[j]: typist.feature(j, columns[j]) for j in kept}
+    others = {names[j]: typist.aside(j, columns[j]) for j in dropped}
+    others |= {name: features.pop(name) for name in _naming_columns(features, typist.kinds, notes)}
+    rows = sheet.cells.index
+    X, left_out = (
+        pd.DataFrame(c, rows, copy=False).reset_index(drop=True) for c in (features, others)
     )
-    rows = cells.index.to_numpy()
-    return TableFile(path, X, y, names[target], tuple(names), others, rows, tuple(notes))
+    X = spread_vectors(X, "the table")
+    return TableFile(path, X, y, target, tuple(names), left_out, rows.to_numpy(), tuple(notes))
 
 
 def _naming_columns(X: dict[str, pd.Series], kinds: dict[str, Kind], notes: list[str]) -> list[str]:
@@ -236,21 +223,3 @@ def _naming_columns(X: dict[str, pd.Series], kinds: dict[str, Kind], notes: list
     drop = option("drop")
     notes += [f"Column {name!r} may only name the rows; {drop} leaves it out." for name in suspects]
     return naming
-
-
-def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
-    """Refuse a second header and a row of totals, which would pass for rows of categories."""
-    again = cells
-    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):  # numbers settle it at once
-        again = again[again[j] == header[j]] if again[j].dtype.kind == "O" else again[:0]
-        if again.empty:
-            break
-    last = cells.index[-1]
-    first = str(cells.at[last, 0]).strip()
-    if len(again):
-        at, what = again.index[0], "repeats the header"
-    elif _SUMMARY.fullmatch(first) and (cells[0] == cells.at[last, 0]).sum() == 1:
-        at, what = last, f"starts with {first!r}, like a summary"
-    else:
-        return
-    raise ValueError(f"row {at} {what}; leave it out with {option('skip_rows', [at])}")

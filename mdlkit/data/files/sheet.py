@@ -7,6 +7,7 @@ import pandas as pd
 from ..._support.checks import show
 from ..._support.report import counted, listed
 from .layout import Layout
+from .options import Options
 
 MAX_CELLS = 500_000_000
 
@@ -17,6 +18,7 @@ class Sheet:
 
     `header` is None if there is none, and `decimal` if nothing has settled the decimal mark.
     The file declares the columns in `nominal` to be categories, and those in `text` no numbers.
+    `unreadable` says what is wrong with a column, which matters only if the column is used.
     """
 
     cells: pd.DataFrame
@@ -24,7 +26,17 @@ class Sheet:
     decimal: str | None = "."
     nominal: set[int] = field(default_factory=set)
     text: set[int] = field(default_factory=set)
+    unreadable: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def typed(cls, frame: pd.DataFrame, options: Options) -> "Sheet":
+        """The cells of a format that gives each column a name and a type."""
+        cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+        cells = cells.drop(index=list(options.skip_rows), errors="ignore")
+        names = [str(name).strip() for name in frame.columns]
+        nominal = {j for j, dtype in enumerate(frame.dtypes) if dtype == "category"}
+        return cls(cells, names, nominal=nominal, text=text_columns(cells))
 
     @classmethod
     def laid_out(cls, cells: pd.DataFrame, layout: Layout, decimal: str | None) -> "Sheet":
@@ -41,15 +53,36 @@ class Sheet:
             if (blank := blank[is_blank(blank[j])]).empty:
                 break
         else:
-            cells = cells.drop(index=blank.index)
-            if inner := int((blank.index < cells.index.max()).sum()):
+            filled = cells.drop(index=blank.index)
+            # Inside a single column, a blank row is a missing cell.
+            cells = filled if width > 1 else cells.loc[: filled.index.max()]
+            if width > 1 and (inner := int((blank.index < cells.index.max()).sum())):
                 notes.append(f"Skipped {counted(inner, 'blank row')}.")
         return cls(cells, header and header[:width], decimal, notes=notes)
+
+    @property
+    def given_names(self) -> list[str]:
+        """The names by which the user asks for columns, which may repeat."""
+        return column_names(self.header, self.cells.shape[1])
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the columns, made to differ."""
+        repeats = pd.Index(names := self.given_names).duplicated()
+        return [f"{name} (column {j + 1})" if repeats[j] else name for j, name in enumerate(names)]
+
+    def columns(self) -> list[pd.Series]:
+        return [column for _, column in self.cells.set_axis(self.names, axis=1).items()]
 
 
 def column_names(header: list[str] | None, width: int) -> list[str]:
     """A name for every column: its own, or "column3"."""
     return [name or f"column{j + 1}" for j, name in enumerate(header or [""] * width)]
+
+
+def text_columns(cells: pd.DataFrame) -> set[int]:
+    """The columns that hold nothing but strings."""
+    return {j for j, column in cells.items() if pd.api.types.infer_dtype(column) == "string"}
 
 
 def is_blank(column: pd.Series) -> pd.Series:

@@ -92,7 +92,20 @@ def test_text_that_never_recurs_is_left_out_unless_asked_for(read):
     assert list(read(text, categorical="who").X) == ["who", "z"]
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%d.%m.%Y %H:%M"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%m/%d/%y %I:%M %p",
+        '"%b %d, %Y"',
+        "%d-%b-%y",
+        "%Y/%m/%d",
+        "%Y-%m-%d",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d %b %Y",
+        "%d.%m.%Y %H:%M",
+    ],
+)
 def test_dates(read, form):
     dates = pd.date_range("2024-01-09", periods=9)
     table = read("x,y\n" + "".join(f"{date:{form}},a\n" for date in dates) + "?,b\n")
@@ -192,6 +205,43 @@ def test_nothing_is_skipped_or_retyped_in_silence(read):
 def test_a_likelier_target_is_pointed_out(read):
     assert "give target='Class'" in " ".join(read("x,Class,z\n" + BODY).notes)
     assert not read("x,Class,z\n" + BODY, "z").notes
+
+
+def test_a_comma_and_a_line_break_inside_quotes(read):
+    table = read('x,y\n"1 Main St, Apt 2\nLeeds",a\nYork,b\nYork,a\n')
+    assert table.X["x"].tolist() == ["1 Main St, Apt 2 Leeds", "York", "York"]
+
+
+def test_rows_between_two_stray_quotes_are_pointed_out(read):
+    table = read('x,z,y\n1,"u,a\n3,v,b\n4,w",a\n' + "5,u,b\n" * 9)
+    assert "quotation mark in row 2 is closed 2 lines further" in " ".join(table.notes)
+
+
+def test_numbers_are_exact(read):
+    numbers = [0.000000000000000012, np.inf, *np.random.default_rng(0).random(200).tolist()]
+    rows = "".join(f"{np.format_float_positional(x)},a\n" for x in numbers)
+    assert read("x,y\n" + rows).X["x"].tolist() == numbers
+
+
+@pytest.mark.parametrize("rows", [30, 6000])
+def test_prose_and_times_are_kept_and_keys_are_not(read, rows):
+    times = pd.date_range("2024-01-01", periods=rows, freq="min")
+    lines = (f'k{i}," Seen {i} times, and liked",{time},a\n' for i, time in enumerate(times))
+    table = read("key,text,when,y\n" + "".join(lines))
+    assert (list(table.left_out), table.to_dict()["prose"]) == (["key"], ["text"])
+    assert table.X["text"][7] == "Seen 7 times, and liked"
+    assert table.X["when"].tolist() == times.tolist()
+
+
+def test_a_counter_is_left_out_without_a_header(read):
+    table = read("".join(f"{i + 1},{i % 7 / 2},{i // 20}\n" for i in range(60)))
+    assert list(table.X) == ["column2"]
+
+
+def test_a_late_change_of_spelling_in_a_long_file(read):
+    table = read("x;y\n" + "2,125;1\n0,5;0\n" * 300_000 + "1.234,5;NA\n")
+    assert table.X["x"].iloc[[0, -1]].tolist() == [2.125, 1234.5]
+    assert table.classes == ["0", "1", "NA"]
 
 
 def test_negative_amounts_of_money(read):
