@@ -83,20 +83,23 @@ def label_bits(sample: Sample, counts: Array) -> float:
 
 
 @kernel
-def saving(sample: Sample, rows: Array, owners: Array, counts: Array) -> float:
-    """The bits that the labels save if a new rule takes these rows from their `owners`."""
-    left, taken = counts.copy(), np.zeros(counts.shape[1], np.int64)
-    touched = np.zeros(len(counts), np.bool_)
+def savings(sample: Sample, rows: Array, owners: Array, counts: Array) -> Array:
+    """For each position, the bits that the labels save if a rule that passes `rows` goes there."""
+    moved, sizes = np.zeros(counts.shape, np.int64), np.zeros(len(counts), np.int64)
     for row in rows:
-        owner, label = _index(owners[_index(row)]), _index(sample.labels[_index(row)])
-        left[owner, label] -= 1
-        taken[label] += 1
-        touched[owner] = True
-    bits = -label_bits(sample, taken)
-    for owner in range(len(counts)):
-        if touched[owner]:
-            bits += label_bits(sample, counts[owner]) - label_bits(sample, left[owner])
-    return bits
+        moved[_index(owners[_index(row)]), _index(sample.labels[_index(row)])] += 1
+        sizes[_index(owners[_index(row)])] += 1
+    saved, taken = np.empty(len(counts)), np.zeros(counts.shape[1], np.int64)
+    relief, cost = 0.0, label_bits(sample, taken)
+    for rule in range(len(counts) - 1, -1, -1):
+        if sizes[rule]:
+            taken += moved[rule]
+            relief += label_bits(sample, counts[rule]) - label_bits(
+                sample, counts[rule] - moved[rule]
+            )
+            cost = label_bits(sample, taken)
+        saved[rule] = relief - cost
+    return saved
 
 
 @kernel
@@ -136,14 +139,14 @@ def grow(
         for row in rows:
             at_stake += loss[owners[row]] * (sample.labels[row] == label)
             labels[sample.labels[row]] += 1
-        bits = saving(sample, rows, owners, counts) - price if size else 0.0
+        bits = savings(sample, rows, owners, counts)[0] - price if size else 0.0
         if bits > 0:
             split = label_bits(sample, best_labels) - label_bits(sample, labels)
             split -= label_bits(sample, best_labels - labels) + price - best_price
             if split > 0 if sketch else bits > best:
                 best, best_size = bits / (len(rows) if sketch else 1), size
                 best_price, best_labels = price, labels
-        steps += len(rows) * (len(sample.cuts) + 16) // 2 + 2 * sample.offsets[-1] + counts.size
+        steps += len(rows) * (len(sample.cuts) + 8) // 3 + 2 * sample.offsets[-1] + counts.size
         if labels[label] == len(rows) or size == MAX_CONDITIONS or at_stake < price:
             break
         only = first_column if size == len(start) else -1

@@ -37,7 +37,7 @@ class Condition(NamedTuple):
     def holds(self, cells: Array) -> Array:
         """Whether each cell of the column passes."""
         if self.relation in ("<=", ">"):
-            return cells <= self.value if self.relation == "<=" else cells > self.value  # type: ignore[operator]
+            return cells <= self.value if self.relation == "<=" else cells > self.value
         equal: Array = np.isnan(cells) if self.value is None else cells == self.value
         return equal if self.relation == "=" else ~equal
 

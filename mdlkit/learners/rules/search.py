@@ -17,9 +17,11 @@ from ..._support.budget import Budget
 from ..._support.checks import Array
 from ...data.table import Table
 from ...data.targets import Labels
-from .growth import BINS, Sample, grow, label_bits, passing, rule_bits, saving
+from .growth import BINS, Sample, grow, label_bits, passing, rule_bits, savings
 from .language import RELATIONS, Column, Conjunction, Rules, columns_of
 
+#: The steps that a second of `time_limit` stands for.
+STEPS_PER_SECOND = 200_000_000
 _NO_CONDITIONS = np.empty((0, 3), np.int64)
 _ANY_COLUMN = -1
 _TOLERANCE = 1e-6
@@ -66,7 +68,7 @@ class Search:
                 sweep = budget.part(at_most=_SWEEP_STEPS)
                 for column in range(len(self._columns)):
                     self._add(sweep, column)
-            if (bits := self._bits()) >= enough:
+            if (bits := self._bits()) >= enough or not budget.allows():
                 return min(
                     self._without_rules, self._found(), key=lambda f: f.model_bits + f.data_bits
                 )
@@ -93,23 +95,27 @@ class Search:
     def _regrow(self, position: int, budget: Budget) -> bool:
         """Replace a rule by its best variant, at the best position; return whether one pays."""
         label = int(self._counts[position].argmax())
-        best = old = self._remove(position)
-        rows = self._reaching(position)
-        most = self._saving(passing(self._sample.cells, rows, old)) - rule_bits(self._sample, old)
-        shorter = [old[np.arange(len(old)) != c] for c in range(len(old)) if len(old) > 1]
-        for start in (old, *shorter, _NO_CONDITIONS):
-            if budget.allows():
-                rule, bits = self._grow(rows, label, start, budget)
-                if bits > max(most, 0) + _TOLERANCE:
-                    best, most = rule, bits
-        rows = passing(self._sample.cells, self._reaching(0), best)
-        owners = self._owners[rows]
-        places = [position, *np.flatnonzero(np.bincount(owners)).tolist()]
-        savings = np.round([self._saving(rows[owners >= place]) for place in places], 6)
-        budget.spend(len(places) * (_CALL_STEPS + len(rows)) + 4 * len(self._owners))
-        if pays := bool(savings.max() > rule_bits(self._sample, best)):
-            self._insert(places[savings.argmax()], best)
+        old, rows = self._remove(position), self._reaching(position)
+        budget.spend(_CALL_STEPS * len(self._rules) // 8 + 3 * len(self._owners))
+        droppable = range(len(old) if len(old) > 1 and budget.allows() else 0)
+        shorter = [old[np.arange(len(old)) != c] for c in droppable]
+        starts = (old, *shorter, _NO_CONDITIONS)
+        grown = [self._grow(rows, label, start, budget) for start in starts if budget.allows()]
+        best = max(grown, key=itemgetter(1), default=(old, 0))[0]
+        variants = {rule.tobytes(): rule for rule in (old, best, *shorter) if len(rule)}
+        placed = (self._placed(rule, position, budget) for rule in variants.values())
+        bits, place, rule = max(placed, key=itemgetter(0))
+        if pays := bool(bits > 0):
+            self._insert(place, rule)
         return pays
+
+    def _placed(self, rule: Array, position: int, budget: Budget) -> tuple[float, int, Array]:
+        """The most bits that a rule can save, and where; at `position` on a tie."""
+        rows = passing(self._sample.cells, np.arange(len(self._owners)), rule)
+        budget.spend(_CALL_STEPS + 2 * len(self._owners) + self._counts.size)
+        bits = savings(self._sample, rows, self._owners, self._counts)
+        place = int(bits.argmax()) if bits.max() > bits[position] + _TOLERANCE else position
+        return bits[place] - rule_bits(self._sample, rule), place, rule
 
     def _add_exception(self, position: int, budget: Budget, column: int) -> None:
         """Put a rule before this one, for the class that it most often gets wrong, if that pays."""
@@ -134,9 +140,6 @@ class Search:
         rule, bits, steps = grow(self._sample, *state, label, start, column, sketch)
         budget.spend(_CALL_STEPS + steps + len(rows))
         return rule, bits
-
-    def _saving(self, rows: Array) -> float:
-        return saving(self._sample, rows, self._owners, self._counts)
 
     def _reaching(self, position: int) -> Array:
         return np.flatnonzero(self._owners >= position)

@@ -20,7 +20,7 @@ from .language import (
     rules_and_labels,
     rules_code,
 )
-from .search import Search
+from .search import STEPS_PER_SECOND, Search
 
 #: The most classes. Rules are sought for each class in turn.
 MAX_CLASSES = 1000
@@ -54,7 +54,7 @@ class ShortestRules(TableClassifier):
 
     Examples
     --------
-    >>> import pandas as pd
+    >>> import numpy as np, pandas as pd
     >>> X = pd.DataFrame({"age": range(100), "smokes": ["no", "yes"] * 50})
     >>> y = np.where((X.age >= 60) & (X.smokes == "yes"), "ill", "well")
     >>> print(ShortestRules().fit(X, y))
@@ -102,7 +102,7 @@ class ShortestRules(TableClassifier):
             )
         search = Search(table, labels)
         search.sketch()  # which also compiles, before the clock starts
-        found = search.revise(budget := Budget.lasting(self.time_limit))
+        found = search.revise(budget := Budget.lasting(self.time_limit, STEPS_PER_SECOND))
         self.hypothesis_, self.counts_, self.model_bits_, self.data_bits_ = found
         self.bits_ = self.model_bits_ + self.data_bits_
         self.n_rules_, self.timed_out_ = len(self.hypothesis_.rules), budget.timed_out
@@ -136,7 +136,7 @@ class ShortestRules(TableClassifier):
 
 def _restated(rules: Rules, columns: tuple[Column, ...]) -> Rules:
     """The rules in the language of other rows than the training rows."""
-    kept = []
+    kept: list[Conjunction] = []
     for conditions, label in rules.rules:
         nearest = [columns[condition.column].nearest(condition) for condition in conditions]
         if all(nearest):

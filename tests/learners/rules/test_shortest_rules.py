@@ -72,7 +72,7 @@ def test_the_format_is_pinned():
 def test_planted_rules_are_found_through_noise(seed):
     model = ShortestRules().fit(*mixed(seed, 3000, noise=0.15)[:2])
     X, _, truth = mixed(99, 3000)
-    assert model.n_rules_ <= 4
+    assert model.n_rules_ == 3
     assert model.score(X, truth) > 0.99
 
 
