@@ -62,3 +62,14 @@ def test_a_sum_of_thousands_of_digits_prints(mdlkit):
 )
 def test_a_mistake_gives_one_line(mdlkit, arguments, message):
     assert message in mdlkit.refusal("kraft", *arguments.split())
+
+
+def test_a_formula(mdlkit):
+    printed = mdlkit.json("kraft", "--formula", "n + lg(n + 1)", "--over", "n", "k=0..n")
+    assert (printed["kraft_sum"], printed["complete"]) == (1, True)
+    assert mdlkit.json("kraft", "--formula", "lg n")["upper"] is None
+    assert mdlkit.json("kraft", "--formula", "n + c", "--over", "n=0")["parameter"]["exact"] == "1"
+    assert "covers only" in mdlkit.text("kraft", "--formula", "lg n + 4", "--over", "n=1..100")
+    assert "cannot read the formula" in mdlkit.refusal("kraft", "--formula", "print('hello')")
+    assert "--over takes" in mdlkit.refusal("kraft", "--formula", "n", "--over", "n:3")
+    assert "goes with --formula" in mdlkit.refusal("kraft", "--lengths", "1", "--over", "n")

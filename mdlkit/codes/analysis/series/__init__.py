@@ -1,0 +1,1 @@
+"""Kraft sums of formulas: exact, or between proven bounds."""
