@@ -3,7 +3,7 @@
 import csv
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -11,7 +11,7 @@ from typing import Any, TextIO
 import pandas as pd
 
 from ..._support.report import counted
-from .layout import SAMPLE_ROWS, Layout, check_width, find_layout, find_separator, split, tokens
+from .layout import SAMPLE_ROWS, Layout, check_width, find_layout, find_separator, tokens
 from .numbers import BLANK, NO_NUMBER, decimal_mark, is_number
 from .options import Options, find_column, find_columns
 from .sheet import Sheet, check_size, column_names, is_blank, text_columns
@@ -37,13 +37,20 @@ def read_delimited(
     if hint := re.fullmatch(r'"?sep=(.)"?\n', lines[0]):  # Excel's own way to say it
         separator, skipped = separator or hint[1], skipped | {1}
     separator = separator or find_separator(lines, options)
-    rows = {at: row for at, row in enumerate(split(lines, separator), 1) if at not in skipped}
-    layout = find_layout(rows, options)
+    quoting = _quoting(lines, separator)
+    sample = [list(map(str.strip, row)) for row in tokens(lines, separator, quoting)]
+    if text.read(1):
+        sample.pop()  # the sample may end inside a cell of several lines
+    layout = find_layout({at: r for at, r in enumerate(sample, 1) if at not in skipped}, options)
     width, start = layout.width, layout.start
     check_size(count_lines(), width)
     decimal = options.decimal or decimal_mark(islice(chain(*layout.rows.values()), 50_000))
     later = {at - 1 for at in skipped if at > start}
     source = path if path and text.newlines in ("\n", "\r\n") else text
+
+    def rows() -> Iterator[list[str]]:
+        text.seek(0)
+        return tokens(text, separator, quoting)
 
     def parse(**types: Any) -> pd.DataFrame:
         text.seek(0)
@@ -60,6 +67,7 @@ def read_delimited(
                 decimal=decimal or ".",
                 encoding=options.encoding,
                 compression=None,
+                quoting=quoting,
                 **types | _EXACT,
             )
 
@@ -71,13 +79,13 @@ def read_delimited(
         if not is_blank(cells.pop(width)).all():
             raise pd.errors.ParserError("a row has too many cells")
     except pd.errors.ParserError as error:
-        _check_widths(text, separator, layout, skipped)
+        _check_widths(rows(), layout, skipped)
         raise ValueError(f"the table is malformed: {error}") from None
     numbers = pd.RangeIndex(start, start + len(cells) + len(later)).difference(list(skipped))
     sheet = Sheet.laid_out(cells.set_axis(numbers[: len(cells)]), layout, decimal)
     # A short row, which pandas pads in silence, ends in a missing cell.
     if width > 1 and sheet.cells.iloc[:, -1].hasnans:
-        _check_widths(text, separator, layout, skipped)
+        _check_widths(rows(), layout, skipped)
     sheet.notes += _swallowed_rows(sheet.cells, separator)
     return sheet
 
@@ -95,6 +103,16 @@ def _first_lines(text: TextIO) -> list[str]:
     if not any(map(str.strip, lines)):
         raise ValueError("the file is empty")
     return lines
+
+
+def _quoting(lines: list[str], separator: str) -> int:
+    """Sentences between tabs are often not quoted, though one may start with a quotation mark."""
+    regular = len({line.count("\t") for line in lines if line.strip()}) == 1
+    if separator == "\t" and regular:
+        cells = "".join(lines).replace("\t", "\n")
+        if re.search(r'(?m)^".*[^"\s] *$', cells):
+            return csv.QUOTE_NONE
+    return csv.QUOTE_MINIMAL
 
 
 def _column_types(layout: Layout, decimal: str, options: Options) -> tuple[Any, list[int]]:
@@ -132,11 +150,10 @@ def _swallowed_rows(cells: pd.DataFrame, separator: str) -> list[str]:
     return []
 
 
-def _check_widths(text: TextIO, separator: str, layout: Layout, skipped: set[int]) -> None:
-    text.seek(0)
+def _check_widths(rows: Iterator[list[str]], layout: Layout, skipped: set[int]) -> None:
     at, start, width = 0, layout.start, layout.width
     try:
-        for at, row in enumerate(tokens(text, separator), 1):
+        for at, row in enumerate(rows, 1):
             if len(row) != width and at >= start and at not in skipped:
                 check_width(at, [cell.strip() for cell in row], width)
     except csv.Error:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, mode
+from typing import Any
 
 from ..._support.checks import show
 from ..._support.report import counted
@@ -36,16 +37,11 @@ class Layout:
     start: int
 
 
-def tokens(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def tokens(lines: Iterable[str], separator: str, quoting: Any = csv.QUOTE_MINIMAL) -> Iterator[Row]:
     """The cells of each row."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The cells of each row, without the spaces around them."""
-    return (list(map(str.strip, row)) for row in tokens(lines, separator))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
 
 
 def find_separator(lines: list[str], options: Options) -> str:

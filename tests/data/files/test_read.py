@@ -212,6 +212,19 @@ def test_a_comma_and_a_line_break_inside_quotes(read):
     assert table.X["x"].tolist() == ["1 Main St, Apt 2 Leeds", "York", "York"]
 
 
+def test_documents_of_many_lines(read):
+    table = read(
+        "text,y\n" + "".join(f'"Dear {i},\nhello, you\n\nand so\non",a\n' for i in range(300))
+    )
+    assert table.X["text"].tolist() == [f"Dear {i}, hello, you and so on" for i in range(300)]
+
+
+def test_sentences_between_tabs_may_start_with_a_quotation_mark(read):
+    sentences = ['"Fine" he said', "so so", '"Never closed', "not bad"]
+    table = read("text\ty\n" + "".join(f"{s}\t{i % 2}\n" for i, s in enumerate(sentences)))
+    assert table.X["text"].tolist() == sentences
+
+
 def test_rows_between_two_stray_quotes_are_pointed_out(read):
     table = read('x,z,y\n1,"u,a\n3,v,b\n4,w",a\n' + "5,u,b\n" * 9)
     assert "quotation mark in row 2 is closed 2 lines further" in " ".join(table.notes)
