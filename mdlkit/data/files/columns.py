@@ -15,7 +15,7 @@ from ..kinds import Kind, text_kind
 from .dates import as_dates
 from .numbers import BLANK, NO_NUMBER, decimal_mark, faithful, is_number, number, without_unit
 from .options import Options, option
-from .sheet import Sheet
+from .sheet import Sheet, recurs
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
 MOSTLY, MANY = 0.8, 10
@@ -110,10 +110,11 @@ class Typist:
 
     def _seldom_recurring(self, column: pd.Series) -> pd.Series | None:
         """A short cut for times, keys and prose, which have too many values to visit in Python."""
-        sample = column.iloc[:: len(column) // 10_000 + 1].dropna()
-        if sample.nunique() < 5000 or pd.api.types.infer_dtype(column) != "string":
+        if pd.api.types.infer_dtype(column) != "string" or recurs(column):
             return None
-        if any(map(is_number, top := sample.head(100).tolist())) or without_unit(top):
+        if any(
+            map(is_number, top := column.head(10_000).dropna().head(100).tolist())
+        ) or without_unit(top):
             return None
         column = column.str.strip()
         column = column.mask(column.isin([*BLANK, *self.options.missing]))

@@ -14,7 +14,7 @@ from ..._support.report import counted
 from .layout import SAMPLE_ROWS, Layout, check_width, find_layout, find_separator, tokens
 from .numbers import BLANK, NO_NUMBER, decimal_mark, is_number
 from .options import Options, find_column, find_columns
-from .sheet import Sheet, check_size, column_names, is_blank, text_columns
+from .sheet import Sheet, check_size, column_names, is_blank, recurs, text_columns
 
 #: The most characters of one of the first lines.
 MAX_LINE = 10_000_000
@@ -81,12 +81,15 @@ def read_delimited(
     except pd.errors.ParserError as error:
         _check_widths(rows(), layout, skipped)
         raise ValueError(f"the table is malformed: {error}") from None
+    for j in (texts := sorted(text_columns(cells))):
+        if recurs(cells[j]):  # later steps visit each value only once
+            cells[j] = pd.Categorical.from_codes(*cells[j].factorize(), validate=False)
     numbers = pd.RangeIndex(start, start + len(cells) + len(later)).difference(list(skipped))
     sheet = Sheet.laid_out(cells.set_axis(numbers[: len(cells)]), layout, decimal)
     # A short row, which pandas pads in silence, ends in a missing cell.
     if width > 1 and sheet.cells.iloc[:, -1].hasnans:
         _check_widths(rows(), layout, skipped)
-    sheet.notes += _swallowed_rows(sheet.cells, separator)
+    sheet.notes += _swallowed_rows(sheet.cells, texts, separator)
     return sheet
 
 
@@ -136,10 +139,10 @@ def _column_types(layout: Layout, decimal: str, options: Options) -> tuple[Any, 
     return absent, verbatim
 
 
-def _swallowed_rows(cells: pd.DataFrame, separator: str) -> list[str]:
+def _swallowed_rows(cells: pd.DataFrame, texts: list[int], separator: str) -> list[str]:
     """A note on a cell that looks like whole rows, as it would between two stray quotes."""
     width = cells.shape[1]
-    for j in sorted(text_columns(cells)):
+    for j in (j for j in texts if j < width):
         for at, cell in cells[j][cells[j].str.contains("\n", regex=False, na=False)].items():
             first, *middle, last = (line.count(separator) + 1 for line in cell.split("\n"))
             if (first, last) == (width - j, j + 1) and set(middle) <= {width}:

@@ -24,7 +24,7 @@ from .arff import START, read_arff
 from .arrays import ARRAYS, load_array
 from .delimited import read_delimited
 from .options import Options, option
-from .sheet import Sheet, check_size
+from .sheet import Sheet, check_size, numbers_first
 from .workbook import read_workbook
 
 #: The most bytes of what cannot be read in pieces: a pipe, or an ARFF file.
@@ -155,7 +155,7 @@ def _read_array(path: Path, options: Options) -> Sheet:
 def _check_rows_are_data(cells: pd.DataFrame, header: list[str]) -> None:
     """Refuse a second header and a row of totals, which would pass for rows of categories."""
     again = cells if cells.shape[1] > 1 else cells[:0]
-    for j in sorted(cells, key=lambda j: cells[j].dtype.kind == "O"):  # numbers settle it at once
+    for j in numbers_first(cells):
         again = again[again[j].isin([header[j]])] if again[j].dtype.kind == "O" else again[:0]
         if again.empty:
             break

@@ -49,7 +49,7 @@ class Sheet:
         while width > 1 and not (header and header[width - 1]) and is_blank(cells[width - 1]).all():
             width -= 1
         blank = cells = cells.iloc[:, :width]
-        for j in reversed(range(width)):
+        for j in numbers_first(cells):
             if (blank := blank[is_blank(blank[j])]).empty:
                 break
         else:
@@ -80,16 +80,28 @@ def column_names(header: list[str] | None, width: int) -> list[str]:
     return [name or f"column{j + 1}" for j, name in enumerate(header or [""] * width)]
 
 
+def numbers_first(cells: pd.DataFrame) -> list[int]:
+    """The columns, starting with those that rule a row out most quickly."""
+    return [j for _, j in sorted((dtype.kind == "O", j) for j, dtype in cells.dtypes.items())]
+
+
 def text_columns(cells: pd.DataFrame) -> set[int]:
     """The columns that hold nothing but strings."""
     return {j for j, column in cells.items() if pd.api.types.infer_dtype(column) == "string"}
 
 
+def recurs(column: pd.Series) -> bool:
+    """Whether a column seems to have few enough values to visit each in Python."""
+    return bool(column.head(10_000).nunique() < 5000)
+
+
 def is_blank(column: pd.Series) -> pd.Series:
     """Whether each cell holds nothing but spaces."""
-    if not pd.api.types.is_string_dtype(column.dtype):
-        return column.isna()
-    return column.isna() | column.isin([c for c in column.unique() if not str(c).strip()])
+    found = getattr(column.dtype, "categories", None)
+    if found is None:
+        found = column.unique() if column.dtype.kind == "O" else ()
+    spaces = [cell for cell in found if not str(cell).strip()]
+    return column.isna() | column.isin(spaces) if spaces else column.isna()
 
 
 def check_size(rows: float, columns: int) -> None:
