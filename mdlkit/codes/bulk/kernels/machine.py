@@ -22,12 +22,10 @@ S: Any = np.int64
 def inlined(function: F) -> F:
     """A part of kernels, which allocates nothing and which Python never calls.
 
-    Without these options numba counts references to the arrays in each call, which takes
-    several times as long as reading a symbol.
+    `_nrt` is private to numba, hence the bound on its version. Without it numba counts references
+    to the arrays in each call, and decoding takes from 1.6 to 40 times as long.
     """
-    return kernel(
-        function, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
+    return kernel(function, _nrt=False, forceinline=True)
 
 
 if TYPE_CHECKING:
