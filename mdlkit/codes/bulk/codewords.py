@@ -1,6 +1,5 @@
 """The bulk path of integer and prefix codes: their codewords, one after another."""
 
-from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -11,19 +10,10 @@ from ..._support.checks import Array
 from ..core.coder import CUT_SHORT
 from ..core.errors import DecodeError
 from .blocks import Repeated, as_bytes, as_integers, clipped, frozen, kernels, refuse
+from .kernels.constants import WINDOW, Kind
 
-#: The longest codeword that a kernel takes from a table.
-LONGEST_IN_TABLE = 56
-#: The reader looks up this many bits at a time.
-WINDOW = 13
 #: The writer fills as many bytes at a time as the values take, and at least these.
 _LEAST_BUFFER = 2**14
-
-
-class Kind(IntEnum):
-    """Which formula the kernels use for a codeword that is not in their tables."""
-
-    LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = range(7)
 
 
 class Tables:

@@ -16,6 +16,7 @@ from ..._support.checks import Array
 from ..core.coder import CUT_SHORT, DAMAGED
 from ..core.errors import DecodeError, LimitError
 from .blocks import BlockCode, as_bytes, as_integers, frozen
+from .kernels.constants import FULL, REFUSED
 from .threads import in_threads, thread_count
 
 #: The most steps in one run of the range coder. More could overflow one of the writer's digits.
@@ -25,8 +26,6 @@ HEADED = 2**16
 _MOST_LANES = 32
 #: The header's fields: log2 of the lanes, and the width of each lane's length.
 _LANES_FIELD, _WIDTH_FIELD = 3, 6
-#: What a writing kernel returns in place of a length; a reading kernel gives `REFUSED`.
-REFUSED, FULL = -1, -2
 
 #: ``write(first, stop, digits)`` codes those steps into `digits`, and returns their length.
 Write: TypeAlias = Callable[[int, int, Array], int]

@@ -10,7 +10,8 @@ import gmpy2
 import numpy as np
 
 from ..._support.checks import Array, show, whole
-from ..bulk.codewords import Kind, Tables, Words
+from ..bulk.codewords import Tables, Words
+from ..bulk.kernels.constants import Kind
 from ..core.choices import Bits, as_integer, flag
 from ..core.code import Code, Steps
 from ..core.language import named

@@ -14,7 +14,8 @@ from ..._support.checks import Array, show, whole
 from ..analysis.decodability import find_prefix
 from ..analysis.kraft import kraft_sum, whole_length
 from ..bulk.blocks import Repeated
-from ..bulk.codewords import LONGEST_IN_TABLE, Kind, Tables, Words
+from ..bulk.codewords import Tables, Words
+from ..bulk.kernels.constants import LONGEST_IN_TABLE, Kind
 from ..core.choices import integer_weights
 from ..core.coder import as_bits
 from ..core.errors import DecodeError

@@ -15,7 +15,7 @@ import numpy as np
 
 from ...._support.checks import Array
 from ...._support.jit import kernel
-from ..lanes import FULL, REFUSED
+from .constants import FULL, REFUSED
 from .floats import bits_of, exp2, log2, log2_ratio
 from .machine import S, U, inlined, leading_zeros, peek_word
 from .ranges import (

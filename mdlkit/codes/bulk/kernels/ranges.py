@@ -17,7 +17,7 @@ from ...._support.checks import Array
 from ...._support.jit import kernel
 from ...counting import fenwick
 from ...universal import context_model
-from ..lanes import FULL, REFUSED
+from .constants import FULL, REFUSED
 from .machine import S, U, high_product, inlined, leading_zeros, peek, peek_word
 
 #: The spare slots after each symbol. They absorb rounding, and hold a symbol that is rarer.

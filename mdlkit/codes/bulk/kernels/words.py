@@ -3,8 +3,6 @@
 Short codewords go through tables, and longer ones through a formula. A kernel stops at whatever
 it cannot handle (an integer past 63 bits, a value outside the code, a damaged message) and
 leaves that one value to the code itself, which deals with it or raises the error.
-
-numba's cache does not see edits to the constants of ../words.py: clear the cache after one.
 """
 
 from typing import Any
@@ -13,7 +11,7 @@ import numpy as np
 
 from ...._support.checks import Array
 from ...._support.jit import kernel
-from ..codewords import LONGEST_IN_TABLE, WINDOW, Kind
+from .constants import LONGEST_IN_TABLE, WINDOW, Kind
 from .machine import S, U, inlined, leading_zeros, peek, peek_word, store
 
 LISTED, UNARY, GAMMA, DELTA, OMEGA, FIBONACCI, GOLOMB = map(int, Kind)
