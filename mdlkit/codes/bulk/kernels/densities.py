@@ -18,16 +18,16 @@ from ...._support.jit import kernel
 from .constants import FULL, REFUSED
 from .floats import bits_of, exp2, log2, log2_ratio
 from .machine import S, U, inlined, leading_zeros, peek_word
-from .ranges import (
-    _BEGIN,
-    _WHOLE,
-    _cut,
-    _finish_reading,
-    _finish_writing,
-    _is_full,
-    _narrow,
-    _refill,
-    _write,
+from .range_coder import (
+    BEGIN,
+    WHOLE,
+    cut,
+    finish_reading,
+    finish_writing,
+    is_full,
+    narrow,
+    refill,
+    write_step,
 )
 
 #: Each doubling of the distance has 2**14 cells, and each cell has 2**14 spare slots.
@@ -171,10 +171,10 @@ def fill_starts(
 def write_one(tails: Array, at: Any, value: int, digits: Array, position: int, width: int) -> Any:
     """Write a value in one or two steps, for which `digits` must have room."""
     start, size, shift = _place(tails, at, value)
-    position, width = _write(digits, position, width, start, size)
+    position, width = write_step(digits, position, width, start, size)
     if shift:
         low = value - at[0] & (1 << shift) - 1
-        position, width = _write(digits, position, width, low << 63 - shift, 1 << 63 - shift)
+        position, width = write_step(digits, position, width, low << 63 - shift, 1 << 63 - shift)
     return position, width
 
 
@@ -197,10 +197,10 @@ def read_one(
     low = _guess(quantiles, at, offset, width)
     high, reach = low + 1, 1
     start, stop = _start(tails, at, low), _start(tails, at, high)
-    while _cut(width, start) > offset:
+    while cut(width, start) > offset:
         low, high, stop, reach = low - reach, low, start, 2 * reach
         start = _start(tails, at, low)
-    while _cut(width, stop) <= offset:
+    while cut(width, stop) <= offset:
         if stop == TOTAL:
             return 0, position, width, width
         low, high, start, reach = high, high + reach, stop, 2 * reach
@@ -208,25 +208,25 @@ def read_one(
     while high - low > 1:
         middle = (low + high) >> 1
         slot = _start(tails, at, middle)
-        if _cut(width, slot) <= offset:
+        if cut(width, slot) <= offset:
             low, start = middle, slot
         else:
             high, stop = middle, slot
-    offset, width = _narrow(offset, width, start, stop - start)
+    offset, width = narrow(offset, width, start, stop - start)
     if offset >= width:
         return 0, position, offset, width
-    position, offset, width = _refill(data, position, offset, width)
+    position, offset, width = refill(data, position, offset, width)
 
     distance = _edge(low, at[3]) if start else -FAR - 1
     shift = _cell(distance, at[3])[1]
     if shift:
         size = 1 << 63 - shift
         place = min(S(offset / width * (1 << shift)), (1 << shift) - 1)
-        place -= _cut(width, place * size) > offset
-        place += place + 1 < 1 << shift and _cut(width, (place + 1) * size) <= offset
-        offset, width = _narrow(offset, width, place * size, size)
+        place -= cut(width, place * size) > offset
+        place += place + 1 < 1 << shift and cut(width, (place + 1) * size) <= offset
+        offset, width = narrow(offset, width, place * size, size)
         if offset < width:
-            position, offset, width = _refill(data, position, offset, width)
+            position, offset, width = refill(data, position, offset, width)
         distance += place
     return at[0] + distance, position, offset, width
 
@@ -236,13 +236,13 @@ def write_all(
     tails: Array, centres: Array, scales: Array, values: Array, first: int, stop: int, digits: Array
 ) -> int:
     """Write each value with its own centre and scale."""
-    position, width = _BEGIN, _WHOLE
+    position, width = BEGIN, WHOLE
     for i in range(first, stop):
-        if _is_full(digits, position + U(64)):
+        if is_full(digits, position + U(64)):
             return FULL
         at = _frame_of(centres, scales, i)
         position, width = write_one(tails, at, values[U(i)], digits, position, width)
-    return _finish_writing(digits, position)
+    return finish_writing(digits, position)
 
 
 @kernel
@@ -259,7 +259,7 @@ def read_all(
 ) -> None:
     """Read lanes of `step` values that begin at the bits `ends`, and put there where they end."""
     for lane in range(ends.size):
-        position, offset, width = U(ends[lane]), peek_word(data, U(ends[lane])), _WHOLE
+        position, offset, width = U(ends[lane]), peek_word(data, U(ends[lane])), WHOLE
         ends[lane] = REFUSED
         for i in range(first + lane * step, min(first + (lane + 1) * step, out.size)):
             if offset >= width:
@@ -268,7 +268,7 @@ def read_all(
                 tails, quantiles, _frame_of(centres, scales, i), data, position, offset, width
             )
         if offset < width:
-            ends[lane] = _finish_reading(data, position, offset)
+            ends[lane] = finish_reading(data, position, offset)
 
 
 @kernel

@@ -1,11 +1,6 @@
-"""The range coder of arithmetic blocks, and the models that drive it.
+"""The models that drive the range coder: fixed weights, rows of weights, kt and ctw.
 
-The state is an interval of `width` units of ``2**-(position + 64)``, with `width` at least 2**63.
-A symbol owns `size` of 2**63 slots, from `start`. The writer adds up where the intervals begin
-in 32-bit digits, and carries once at the end. The reader keeps the `offset` of the message above
-that sum. docs/formats.md gives the format.
-
-numba's cache does not see edits to context_model.py or fenwick.py: clear the cache after one.
+numba's cache does not see edits to the modules imported here: clear the cache after one.
 """
 
 import math
@@ -18,99 +13,28 @@ from ...._support.jit import kernel
 from ...counting import fenwick
 from ...universal import context_model
 from .constants import FULL, REFUSED
-from .machine import S, U, high_product, inlined, leading_zeros, peek, peek_word
+from .machine import S, U, inlined, leading_zeros, peek_word
+from .range_coder import (
+    BEGIN,
+    WHOLE,
+    cut,
+    finish_reading,
+    finish_writing,
+    halve,
+    is_full,
+    narrow,
+    refill,
+    scratch,
+    write_step,
+)
 
 #: The spare slots after each symbol. They absorb rounding, and hold a symbol that is rarer.
 _SPARE = 2**20
-_WHOLE = U(2**64 - 1)
-_DIGIT = U(2**32 - 1)
-#: The writer counts its position from here, which puts the first 32 bits in the first digit.
-_BEGIN = U(31)
 
 _count_below = inlined(fenwick.count_below)
 _locate = inlined(fenwick.locate)
 _add_to = inlined(fenwick.add_to)
 _next_split = inlined(context_model.next_split)
-
-
-@kernel
-def _scratch(size: int) -> Array:
-    """Floats that share no cache line with another thread's, which would slow both fourfold."""
-    return np.empty(size + 32)[16:-16]
-
-
-@inlined
-def _cut(width: int, slots: int) -> int:
-    return high_product(width, U(slots) << U(1))
-
-
-@inlined
-def _add(digits: Array, position: int, value: int) -> None:
-    index, shift = position >> U(5), position & U(31)
-    digits[index] += value >> U(1) >> shift  # intervals nest, so these sum to less than 2**63
-    digits[index + U(1)] += value << (U(31) - shift) & _DIGIT
-
-
-@inlined
-def _write(digits: Array, position: int, width: int, start: int, size: int) -> Any:
-    _add(digits, position, _cut(width, start))
-    width = _cut(width, size)
-    shift = leading_zeros(width)
-    return position + shift, width << shift
-
-
-@inlined
-def _narrow(offset: int, width: int, start: int, size: int) -> Any:
-    """The offset and width within a symbol. If the message points elsewhere, offset >= width."""
-    return offset - _cut(width, start), _cut(width, size)
-
-
-@inlined
-def _refill(data: Array, position: int, offset: int, width: int) -> Any:
-    shift = leading_zeros(width)
-    fresh = peek(data, position + U(64)) >> U(1) >> (U(63) - shift)
-    return position + shift, offset << shift | fresh, width << shift
-
-
-@inlined
-def _halve(data: Array, position: int, offset: int, width: int, times: int) -> Any:
-    """Keep the lower half of the interval, `times` over."""
-    while times and offset < width:
-        doubled = offset << U(1) | peek(data, position + U(64)) >> U(63)
-        position, offset, times = position + U(1), _WHOLE if offset >> U(63) else doubled, times - 1
-    return position, offset
-
-
-@inlined
-def _is_full(digits: Array, position: int) -> bool:
-    return (position >> U(5)) + U(2) >= U(digits.size)  # type: ignore[no-any-return]
-
-
-@kernel
-def _finish_writing(digits: Array, position: int) -> int:
-    """End on the first quarter-word inside the interval, and turn `digits` into the bytes."""
-    if _is_full(digits, position):
-        return FULL
-    _add(digits, position, _WHOLE >> U(2))
-    count, carry = S(position >> U(5)) + 2, U(0)
-    for i in range(count - 1, -1, -1):
-        carry += digits[U(i)]
-        digits[U(i)], carry = carry & _DIGIT, carry >> U(32)
-    data = digits.view(np.uint8)
-    for i in range(count):
-        digit = digits[U(i)]
-        for j in range(4):
-            data[U(4 * i) + U(j)] = digit >> U(24 - 8 * j)
-    return S(position - _BEGIN) + 2  # type: ignore[no-any-return]
-
-
-@inlined
-def _finish_reading(data: Array, position: int, offset: int) -> int:
-    """Where the message ends, if it ends as the writer ends it."""
-    following = peek_word(data, position) & _WHOLE >> U(2)
-    if offset < following or (offset - following) >> U(62):
-        return REFUSED
-    return S(position) + 2  # type: ignore[no-any-return]
 
 
 # Weights in floating point become slots by operations that every machine rounds alike.
@@ -159,14 +83,14 @@ def write_static(
         position = _write_groups(table, k, S(1), pad, symbols, first, stop, digits)
     else:
         position = _write_groups(table, k, group, pad, symbols, first, stop, digits)
-    return position if position < 0 else _finish_writing(digits, U(position))
+    return position if position < 0 else finish_writing(digits, U(position))
 
 
 @inlined
 def _write_groups(
     table: Array, k: int, group: int, pad: int, symbols: Array, first: int, stop: int, digits: Array
 ) -> Any:
-    position, width = _BEGIN, _WHOLE
+    position, width = BEGIN, WHOLE
     for step in range(first, stop):
         if group == 1:
             x = largest = U(symbols[U(step)])
@@ -178,9 +102,9 @@ def _write_groups(
         row = x * U(3)
         if largest >= U(k) or not table[row + U(1)]:
             return REFUSED
-        if _is_full(digits, position):
+        if is_full(digits, position):
             return FULL
-        position, width = _write(digits, position, width, table[row], table[row + U(1)])
+        position, width = write_step(digits, position, width, table[row], table[row + U(1)])
         position += U(table[row + U(2)])
     return S(position)
 
@@ -191,7 +115,7 @@ def _search(table: Array, low: int, offset: int, width: int) -> Any:
     high, reach = U(table.size // 3), U(1)
     while low + U(1) < high:
         middle = min(low + reach, (low + high) >> U(1))
-        if _cut(width, table[middle * U(3)]) <= offset:
+        if cut(width, table[middle * U(3)]) <= offset:
             low, reach = middle, min(reach + reach, high)
         else:
             high = middle
@@ -215,9 +139,9 @@ def read_static(
     so that the processor works on one while another waits for a division.
     """
     bits, group = U(63) - leading_zeros(U(guide.size)), U(members.shape[1])
-    state = _scratch(3 * at.size).view(np.uint64)
+    state = scratch(3 * at.size).view(np.uint64)
     for lane in range(at.size):
-        state[3 * lane], state[3 * lane + 2] = at[lane], _WHOLE
+        state[3 * lane], state[3 * lane + 2] = at[lane], WHOLE
         state[3 * lane + 1], at[lane] = peek_word(data, U(at[lane])), REFUSED
     stride, n = U(step) * group, min(U(first + at.size * step) * group, U(out.size))
     for turn in range(first, first + step):
@@ -226,16 +150,16 @@ def read_static(
             position, offset, width = state[own], state[own + U(1)], state[own + U(2)]
             x = U(guide[offset // ((width >> bits) + U(1))])  # never past the right symbol
             row = x * U(3)
-            inside, narrower = _narrow(offset, width, table[row], table[row + U(1)])
+            inside, narrower = narrow(offset, width, table[row], table[row + U(1)])
             if inside >= narrower:
                 x = _search(table, x, offset, width)
                 row = x * U(3)
-                inside, narrower = _narrow(offset, width, table[row], table[row + U(1)])
+                inside, narrower = narrow(offset, width, table[row], table[row + U(1)])
                 if inside >= narrower:
                     return
-            position, offset, width = _refill(data, position, inside, narrower)
+            position, offset, width = refill(data, position, inside, narrower)
             if table[row + U(2)]:
-                position, offset = _halve(data, position, offset, width, table[row + U(2)])
+                position, offset = halve(data, position, offset, width, table[row + U(2)])
                 if offset >= width:
                     return
             if group == 1:
@@ -246,110 +170,110 @@ def read_static(
             state[own], state[own + U(1)], state[own + U(2)] = position, offset, width
             i, own = i + stride, own + U(3)
     for lane in range(at.size):
-        at[lane] = _finish_reading(data, state[3 * lane], state[3 * lane + 1])
+        at[lane] = finish_reading(data, state[3 * lane], state[3 * lane + 1])
 
 
 @kernel
 def write_rows(rows: Array, symbols: Array, first: int, stop: int, digits: Array) -> int:
     """Write each symbol with its own row of weights."""
-    position, width, sums = _BEGIN, _WHOLE, _scratch(rows.shape[1])
+    position, width, sums = BEGIN, WHOLE, scratch(rows.shape[1])
     for i in range(first, stop):
         x = U(symbols[U(i)])
         if x >= U(sums.size) or rows[U(i), x] == 0:
             return REFUSED
-        if _is_full(digits, position):
+        if is_full(digits, position):
             return FULL
         scale = _accumulate(rows, i, sums)
         size, halvings = _size(rows[U(i), x], scale)
-        position, width = _write(digits, position, width, _start(sums[x], scale, x), size)
+        position, width = write_step(digits, position, width, _start(sums[x], scale, x), size)
         position += U(halvings)
-    return _finish_writing(digits, position)
+    return finish_writing(digits, position)
 
 
 @kernel
 def read_rows(rows: Array, out: Array, data: Array, at: Array, first: int, step: int) -> None:
     """Read lanes of `step` rows that begin at the bits `at`, and put there where they end."""
-    sums = _scratch(rows.shape[1])
+    sums = scratch(rows.shape[1])
     for lane in range(at.size):
-        position, offset, width = U(at[lane]), peek_word(data, U(at[lane])), _WHOLE
+        position, offset, width = U(at[lane]), peek_word(data, U(at[lane])), WHOLE
         at[lane] = REFUSED
         for i in range(first + lane * step, min(first + (lane + 1) * step, out.size)):
             scale, x, before = _accumulate(rows, i, sums), U(0), 0.0
             # A search would mispredict, and a loop over `sums` would be vectorised at a loss.
             for j in range(1, sums.size):
                 before += rows[U(i), U(j - 1)]
-                x += U(_cut(width, _start(before, scale, j)) <= offset)
+                x += U(cut(width, _start(before, scale, j)) <= offset)
             size, halvings = _size(rows[U(i), x], scale)
-            offset, width = _narrow(offset, width, _start(sums[x], scale, x), size)
+            offset, width = narrow(offset, width, _start(sums[x], scale, x), size)
             if offset >= width:
                 return
-            position, offset, width = _refill(data, position, offset, width)
-            position, offset = _halve(data, position, offset, width, halvings)
+            position, offset, width = refill(data, position, offset, width)
+            position, offset = halve(data, position, offset, width, halvings)
             if offset >= width:
                 return
             out[U(i)] = x
-        at[lane] = _finish_reading(data, position, offset)
+        at[lane] = finish_reading(data, position, offset)
 
 
 @kernel
 def write_kt(weights: Array, tree: Array, symbols: Array, digits: Array) -> int:
     """Write symbols by the add-half rule. `weights` are all 1, and `tree` is their tally."""
-    position, width = _BEGIN, _WHOLE
+    position, width = BEGIN, WHOLE
     for i in range(symbols.size):
-        if _is_full(digits, position):
+        if is_full(digits, position):
             return FULL
         x, unit = S(symbols[i]), (2**63 - 1) // (2 * i + weights.size)
         start = _count_below(tree, x)
-        position, width = _write(digits, position, width, start * unit, weights[x] * unit)
+        position, width = write_step(digits, position, width, start * unit, weights[x] * unit)
         weights[x] += 2
         _add_to(tree, x, 2)
-    return _finish_writing(digits, position)
+    return finish_writing(digits, position)
 
 
 @kernel
 def read_kt(weights: Array, tree: Array, data: Array, at: int, out: Array) -> int:
     """Read what `write_kt` wrote, and return where it ends."""
-    position, offset, width = U(at), peek_word(data, U(at)), _WHOLE
+    position, offset, width = U(at), peek_word(data, U(at)), WHOLE
     for i in range(out.size):
         total = 2 * i + weights.size
         unit = (2**63 - 1) // total
-        slot = min(S(offset // (_cut(width, unit) + U(1))), total - 1)
-        while slot + 1 < total and _cut(width, (slot + 1) * unit) <= offset:
+        slot = min(S(offset // (cut(width, unit) + U(1))), total - 1)
+        while slot + 1 < total and cut(width, (slot + 1) * unit) <= offset:
             slot += 1
         x, start = _locate(tree, slot)
-        offset, width = _narrow(offset, width, start * unit, weights[x] * unit)
+        offset, width = narrow(offset, width, start * unit, weights[x] * unit)
         if offset >= width:
             return REFUSED
-        position, offset, width = _refill(data, position, offset, width)
+        position, offset, width = refill(data, position, offset, width)
         out[i] = x
         weights[x] += 2
         _add_to(tree, x, 2)
-    return _finish_reading(data, position, offset)
+    return finish_reading(data, position, offset)
 
 
 @kernel
 def write_ctw(nodes: Array, path: Array, mixed: Array, bits: Array, digits: Array) -> int:
     """Write bits by context-tree weighting."""
-    position, width = _BEGIN, _WHOLE
+    position, width = BEGIN, WHOLE
     for i in range(bits.size):
-        if _is_full(digits, position):
+        if is_full(digits, position):
             return FULL
         split = _next_split(nodes, path, mixed, bits, i)
         start, size = (split, context_model.TOTAL - split) if bits[i] else (0, split)
-        position, width = _write(digits, position, width, start, size)
-    return _finish_writing(digits, position)
+        position, width = write_step(digits, position, width, start, size)
+    return finish_writing(digits, position)
 
 
 @kernel
 def read_ctw(nodes: Array, path: Array, mixed: Array, data: Array, at: int, out: Array) -> int:
     """Read what `write_ctw` wrote, and return where it ends."""
-    position, offset, width = U(at), peek_word(data, U(at)), _WHOLE
+    position, offset, width = U(at), peek_word(data, U(at)), WHOLE
     for i in range(out.size):
         split = _next_split(nodes, path, mixed, out, i)
-        out[i] = offset >= _cut(width, split)
+        out[i] = offset >= cut(width, split)
         start, size = (split, context_model.TOTAL - split) if out[i] else (0, split)
-        offset, width = _narrow(offset, width, start, size)
+        offset, width = narrow(offset, width, start, size)
         if offset >= width:
             return REFUSED
-        position, offset, width = _refill(data, position, offset, width)
-    return _finish_reading(data, position, offset)
+        position, offset, width = refill(data, position, offset, width)
+    return finish_reading(data, position, offset)
