@@ -1,12 +1,10 @@
-"""Changes of representation whose kind is known from the way that they are built."""
+"""Changes of representation whose kind is known from the way that they are built.
+
+Each comes with a name, its kind, the two representations, and the labels before any noise.
+"""
 
 import numpy as np
 import pandas as pd
-
-
-def changes(rows, random):
-    """Each change's name, kind, the two representations, and the labels before any noise."""
-    yield from _first(rows, random)
 
 
 def with_noise(y, noise, random):
@@ -37,7 +35,7 @@ def people(rows, random):
     )
 
 
-def _first(rows, random):
+def first(rows, random):
     """The changes with which the rule was worked out."""
     Z, noise = random.normal(size=(rows, 12)), random.normal(size=(rows, 20))
     X, B, P = Z[:, :3], random.integers(0, 2, (rows, 30)), people(rows, random)
@@ -83,3 +81,7 @@ def _first(rows, random):
     yield "logarithms", "none", P, logged, risky
     yield "columns reversed", "none", P, P.iloc[:, ::-1], young
     yield "two noisy copies", "undecided", X + noise[:, :3] / 2, X + noise[:, 3:6] / 2, slope
+
+
+def later(rows, random):
+    return []
