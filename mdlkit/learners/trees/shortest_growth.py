@@ -21,6 +21,9 @@ LEAF = -1
 #: The rank of a missing cell.
 MISSING = 2**31 - 1
 _ROW = 2**32 - 1
+#: So many columns are judged by looking a level ahead, which triples the work. It is spared in
+#: nodes of up to _SMALL rows, and in tables of over _LARGE cells.
+_RIVALS, _SMALL, _LARGE = 4, 16, 2**18
 # An unsigned index spares the check for a negative one.
 _index = np.uint64
 
@@ -52,6 +55,10 @@ class _Work(NamedTuple):
     lined: Array
     chosen: Array
     goes_low: Array
+    trial: Array
+    nets: Array
+    categorical: Array
+    rivals: int
 
 
 def grow(table: Table, targets: Array, classes: int = 0) -> Grown:
@@ -69,10 +76,12 @@ def grow(table: Table, targets: Array, classes: int = 0) -> Grown:
     labels, scores = (targets, blank) if classes else (blank, targets)
     steps = np.diff(sizes * np.log2(sizes.clip(min=1)))
     guide = Guide(classes, labels.astype(np.int32), scores.astype(float), steps)
-    work = _Work(np.zeros((2, max(classes, 1)), np.int64), np.empty(n), *np.empty((3, n), np.int64))
+    counts, lists = np.zeros((2, max(classes, 1)), np.int64), np.empty((4, n), np.int64)
+    rivals = _RIVALS if n * width <= _LARGE else 0
+    work = _Work(counts, np.empty(n), *lists, np.empty(width), table.categorical, rivals)
     nodes, prices = np.zeros((2 * n, 10), np.int32), np.zeros(2 * n)
     nodes[0, STOP] = n
-    count, members = _grow(keys, table.categorical, guide, work, nodes, prices)
+    count, members = _grow(keys, guide, work, nodes, prices)
     return Grown(nodes[:count], prices[:count] + math.log2(width), keys[0] & _ROW, members)
 
 
@@ -169,47 +178,70 @@ def _missing_first(keys: Array, lined: Array) -> None:
         lined[i - present + (len(keys) if i < present else 0)] = keys[i]
 
 
-@inlined
-def _choose(
-    keys: Array, start: int, stop: int, categorical: Array, guide: Guide, work: _Work
-) -> tuple[int, int, float]:
-    """The column, number of low rows and price of the test that saves most, net of its price.
+@kernel
+def _best_test(
+    keys: Array, categorical: bool, guide: Guide, label: int, work: _Work, floor: float
+) -> tuple[float, int, float]:
+    """The net saving, number of low rows and price of a column's best test, if it beats `floor`.
 
-    The rows are left in `work.chosen`, in the order that the test cuts.
+    The rows are then left in `work.chosen`, in the order that the test cuts.
     """
-    size, best, column, place, price = stop - start, -np.inf, LEAF, 0, 0.0
-    label = _commonest(keys[0, start:stop], guide, work.counts[0])
-    for j in range(len(keys)):
-        own = keys[j, start:stop]
-        if own[0] >> 32 == own[-1] >> 32:
-            continue
-        distinct = 1
+    size, best, place, price, distinct = len(keys), floor, 0, 0.0, 1
+    for i in range(1, size if keys[0] >> 32 != keys[-1] >> 32 else 0):
+        distinct += keys[i] >> 32 != keys[i - 1] >> 32
+    holes = keys[-1] >> 32 == MISSING and not categorical
+    for missing_low in range((1 + holes) * (distinct > 1)):
+        line = work.lined[:size]
+        if missing_low:
+            _missing_first(keys, line)
+        elif categorical and distinct > 2:
+            _by_share(keys, guide, label, line)
+        else:
+            line = keys
+        _gains(line, guide, work.counts, work.gains)
+        cut, before = 0, best
         for i in range(1, size):
-            distinct += own[i] >> 32 != own[i - 1] >> 32
-        holes = own[-1] >> 32 == MISSING and not categorical[j]
-        for missing_low in range(1 + holes):
-            line = work.lined[:size]
-            if missing_low:
-                _missing_first(own, line)
-            elif categorical[j] and distinct > 2:
-                _by_share(own, guide, label, line)
-            else:
-                line = own
-            _gains(line, guide, work.counts, work.gains)
-            cut, before = 0, best
-            for i in range(1, size):
-                ends = line[i] >> 32 != line[i - 1] >> 32
-                cut += ends
-                if work.gains[i] > best and ends:
-                    if categorical[j]:
-                        bits = group_bits(cut, distinct)
-                    else:
-                        bits = cut_bits(cut - 1, distinct - 1) + holes
-                    if work.gains[i] - bits > best + 1e-7:
-                        best, column, place, price = work.gains[i] - bits, j, i, bits
-            for i in range(size if best > before else 0):
-                work.chosen[i] = line[i]
-    return column, place, price
+            ends = line[i] >> 32 != line[i - 1] >> 32
+            cut += ends
+            if work.gains[i] > best and ends:
+                if categorical:
+                    bits = group_bits(cut, distinct)
+                else:
+                    bits = cut_bits(cut - 1, distinct - 1) + holes
+                if work.gains[i] - bits > best + 1e-7:
+                    best, place, price = work.gains[i] - bits, i, bits
+        for i in range(size if best > before else 0):
+            work.chosen[i] = line[i]
+    return best, place, price
+
+
+@inlined
+def _best_column(keys: Array, start: int, stop: int, guide: Guide, label: int, work: _Work) -> int:
+    """The column to test, or LEAF. The best few are judged with the tests that would follow."""
+    size, width, kinds, nets = stop - start, len(keys), work.categorical, work.nets
+    for j in range(width):
+        nets[j] = _best_test(keys[j, start:stop], kinds[j], guide, label, work, -np.inf)[0]
+    column = nets.argmax() if nets.max() > -np.inf else LEAF
+    best, toll, own = -np.inf, 2.0 + math.log2(width), work.trial[:size]
+    for _ in range(work.rivals if size > _SMALL else 0):
+        j = nets.argmax()
+        if nets[j] == -np.inf:
+            break
+        net, place, _ = _best_test(keys[j, start:stop], kinds[j], guide, label, work, -np.inf)
+        for i in range(size):
+            work.goes_low[work.chosen[i] & _ROW] = i < place
+        low, high, nets[j] = toll, toll, -np.inf
+        split_low = not _alike(work.chosen[:place], guide)
+        split_high = not _alike(work.chosen[place:size], guide)
+        for other in range(width):
+            _partition(keys[other, start:stop], work.goes_low, own, work.lined)
+            if split_low:
+                low = _best_test(own[:place], kinds[other], guide, label, work, low)[0]
+            if split_high:
+                high = _best_test(own[place:], kinds[other], guide, label, work, high)[0]
+        if net + low + high > best + 1e-7:
+            best, column = net + low + high, j
+    return int(column)
 
 
 @inlined
@@ -231,22 +263,20 @@ def _alike(keys: Array, guide: Guide) -> bool:
 
 
 @inlined
-def _partition(keys: Array, goes_low: Array, spare: Array) -> None:
-    """Move the low rows to the front, keeping the order on each side."""
+def _partition(keys: Array, goes_low: Array, out: Array, spare: Array) -> None:
+    """Put the low rows first in `out`, which may be `keys`, keeping the order on each side."""
     low, high = 0, 0
     for i in range(len(keys)):
         key = keys[i]
-        keys[_index(low)] = spare[_index(high)] = key
+        out[_index(low)] = spare[_index(high)] = key
         side = goes_low[_index(key & _ROW)]
         low, high = low + side, high + 1 - side
     for i in range(high):
-        keys[low + i] = spare[i]
+        out[low + i] = spare[i]
 
 
 @kernel
-def _grow(
-    keys: Array, categorical: Array, guide: Guide, work: _Work, nodes: Array, prices: Array
-) -> tuple[int, Array]:
+def _grow(keys: Array, guide: Guide, work: _Work, nodes: Array, prices: Array) -> tuple[int, Array]:
     """Fill in the nodes; return their number, and a row for each category that is sent low."""
     chosen, goes_low, members = work.chosen, work.goes_low, [np.int64(0)][:0]
     waiting, top, count = np.zeros(len(nodes), np.int64), 1, 1
@@ -254,14 +284,17 @@ def _grow(
         top -= 1
         node = waiting[top]
         start, stop = nodes[node, START] + 0, nodes[node, STOP] + 0
-        size, column, place = stop - start, LEAF, 0
-        if not _alike(keys[0, start:stop], guide):
-            column, place, prices[node] = _choose(keys, start, stop, categorical, guide, work)
-        nodes[node, COLUMN] = column
+        size, nodes[node, COLUMN] = stop - start, LEAF
+        if _alike(keys[0, start:stop], guide):
+            continue
+        label = _commonest(keys[0, start:stop], guide, work.counts[0])
+        column = nodes[node, COLUMN] = _best_column(keys, start, stop, guide, label, work)
         if column == LEAF:
             continue
+        own, categorical = keys[column, start:stop], work.categorical[column]
+        _, place, prices[node] = _best_test(own, categorical, guide, label, work, -np.inf)
         # What training did not see goes to the larger side, and for categories that is high.
-        flip = categorical[column] and 2 * place > size
+        flip = categorical and 2 * place > size
         lows, last = size - place if flip else place, keys[column, stop - 1]
         nodes[node, BELOW], nodes[node, ABOVE] = chosen[place - 1] & _ROW, chosen[place] & _ROW
         for i in range(size):
@@ -269,13 +302,13 @@ def _grow(
         seen = nodes[node, HOLES] = last >> 32 == MISSING
         nodes[node, MISSING_LOW] = goes_low[last & _ROW] if seen else 2 * lows > size
         nodes[node, FIRST] = len(members)
-        for i in range(start, stop if categorical[column] else start):
+        for i in range(start, stop if categorical else start):
             key = keys[column, i]
             if goes_low[key & _ROW] and (i == start or key >> 32 != keys[column, i - 1] >> 32):
                 members.append(key & _ROW)
         nodes[node, LAST], nodes[node, LOW] = len(members), count
         for j in range(len(keys)):
-            _partition(keys[j, start:stop], goes_low, work.lined)
+            _partition(keys[j, start:stop], goes_low, keys[j, start:stop], work.lined)
         nodes[count, START], nodes[count, STOP] = start, start + lows
         nodes[count + 1, START], nodes[count + 1, STOP] = start + lows, stop
         waiting[top], waiting[top + 1] = count + 1, count
