@@ -57,7 +57,7 @@ class Hypotheses:
                 )
                 return cls("tree", tree, hypotheses, "order")
             case "dnf":
-                return cls("formula", as_learner("shortest-tree"), hypotheses, "order")
+                return cls("formula", as_learner("shortest-rules"), hypotheses, "order")
             case "spheres":
                 return cls("sphere cover", SphereCover(), hypotheses, "numbers")
             case "table":

@@ -84,8 +84,8 @@ class ShortestTree(_BinaryTree, TableClassifier):
     threshold, or parts the categories of a column in two, and sends missing cells whichever way
     suits them. Only the order of a column's numbers matters, so skew and outliers do no harm.
 
-    The tree is grown greedily, by information gain less the price of the test. Of all the
-    trees that pruning can make from it, the one of least codelength is kept.
+    Trees are grown by information gain less the price of the test, greedily and with lookahead. Of
+    all the trees that pruning can make from them, the one of least codelength is kept.
 
     Parameters
     ----------
@@ -122,8 +122,9 @@ class ShortestTree(_BinaryTree, TableClassifier):
     def _fit(self, table: Table, labels: Labels) -> None:
         choose = _PRUNINGS[among(self.code, "code", _PRUNINGS)]
         k = labels.n_classes
-        grown = grow(table, labels.codes, k)
-        splits = choose(grown, labels.codes[grown.rows].astype(np.int64), k)
+        codes = labels.codes.astype(np.int64)
+        found = [(*choose(grown, codes[grown.rows], k), grown) for grown in grow(table, codes, k)]
+        splits, _, grown = min(found, key=lambda pruning: round(pruning[1], 6))
         tree = self._tree = Pruned.of(grown, splits, table)
         counts = np.bincount(tree.route(table) * k + labels.codes, minlength=len(tree.nodes) * k)
         self._counts = counts = counts.reshape(-1, k)
@@ -210,8 +211,8 @@ def _class(k: int, sibling: int | None) -> Code[int]:
     return one_of(range(k) if sibling is None else [c for c in range(k) if c != sibling])
 
 
-def _by_errors(grown: Grown, labels: Array, k: int) -> Array:
-    """The splits of the subtree that is shortest with its list of errors.
+def _by_errors(grown: Grown, labels: Array, k: int) -> tuple[Array, float]:
+    """The splits of the subtree that is shortest with its list of errors, and the bits of both.
 
     The length of that list is concave in the number of errors. So the best subtree is also the
     best at some fixed price for an error, and each such price takes one pass over the tree.
@@ -229,10 +230,10 @@ def _by_errors(grown: Grown, labels: Array, k: int) -> Array:
         bits += error_list_bits(n, wrong, k) - price * wrong
         if bits < least - 1e-9:
             best, least = splits, bits
-    return best
+    return best, least
 
 
-def _by_probabilities(grown: Grown, labels: Array, k: int) -> Array:
+def _by_probabilities(grown: Grown, labels: Array, k: int) -> tuple[Array, float]:
     """The splits of the subtree that is shortest with each leaf's labels in a Dirichlet code.
 
     The sender picks that code's concentration, which is low where most leaves are pure.
@@ -243,7 +244,7 @@ def _by_probabilities(grown: Grown, labels: Array, k: int) -> Array:
     )
     sizes = grown.nodes[:, STOP] - grown.nodes[:, START]
     nats = gammaln(sizes + weights[:, None]) - gammaln(weights[:, None]) - cells
-    return min((prune(grown, leaf / math.log(2)) for leaf in nats), key=lambda found: found[1])[0]
+    return min((prune(grown, leaf / math.log(2)) for leaf in nats), key=lambda found: found[1])
 
 
 _PRUNINGS = {"errors": _by_errors, "probabilities": _by_probabilities}

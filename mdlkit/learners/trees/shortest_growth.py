@@ -5,6 +5,7 @@ same stretch of every column's keys, which stays sorted as nodes are split.
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ MISSING = 2**31 - 1
 _ROW = 2**32 - 1
 #: So many columns are judged by looking a level ahead, which triples the work. It is spared in
 #: nodes of up to _SMALL rows, and in tables of over _LARGE cells.
-_RIVALS, _SMALL, _LARGE = 4, 16, 2**18
+_RIVALS, _SMALL, _LARGE = 4, 16, 2**17
 # An unsigned index spares the check for a negative one.
 _index = np.uint64
 
@@ -61,11 +62,12 @@ class _Work(NamedTuple):
     rivals: int
 
 
-def grow(table: Table, targets: Array, classes: int = 0) -> Grown:
+def grow(table: Table, targets: Array, classes: int = 0) -> Iterator[Grown]:
     """Split each node by the test that saves most bits net of its price, even at a loss.
 
     `targets` are indexes of `classes`, or else numbers. A test that loses bits may open the way
     to tests that gain more, so growth ends only where the targets, or the rows, are all alike.
+    One tree is greedy and one looks a level ahead, since either may prune to the shorter.
     """
     n, width = table.values.shape
     columns = table.values.T.copy()
@@ -76,13 +78,14 @@ def grow(table: Table, targets: Array, classes: int = 0) -> Grown:
     labels, scores = (targets, blank) if classes else (blank, targets)
     steps = np.diff(sizes * np.log2(sizes.clip(min=1)))
     guide = Guide(classes, labels.astype(np.int32), scores.astype(float), steps)
-    counts, lists = np.zeros((2, max(classes, 1)), np.int64), np.empty((4, n), np.int64)
-    rivals = _RIVALS if n * width <= _LARGE else 0
-    work = _Work(counts, np.empty(n), *lists, np.empty(width), table.categorical, rivals)
-    nodes, prices = np.zeros((2 * n, 10), np.int32), np.zeros(2 * n)
-    nodes[0, STOP] = n
-    count, members = _grow(keys, guide, work, nodes, prices)
-    return Grown(nodes[:count], prices[:count] + math.log2(width), keys[0] & _ROW, members)
+    counts, gains, nets = np.zeros((2, max(classes, 1)), np.int64), np.empty(n), np.empty(width)
+    lined, chosen, goes_low, trial = np.empty((4, n), np.int64)
+    for rivals in (0, _RIVALS) if n * width <= _LARGE else (0,):
+        work = _Work(counts, gains, lined, chosen, goes_low, trial, nets, table.categorical, rivals)
+        nodes, prices, own = np.zeros((2 * n, 10), np.int32), np.zeros(2 * n), keys.copy()
+        nodes[0, STOP] = n
+        count, members = _grow(own, guide, work, nodes, prices)
+        yield Grown(nodes[:count], prices[:count] + math.log2(width), own[0] & _ROW, members)
 
 
 @kernel
@@ -224,7 +227,7 @@ def _best_column(keys: Array, start: int, stop: int, guide: Guide, label: int, w
     column = nets.argmax() if nets.max() > -np.inf else LEAF
     best, toll, own = -np.inf, 2.0 + math.log2(width), work.trial[:size]
     for _ in range(work.rivals if size > _SMALL else 0):
-        j = nets.argmax()
+        j = int(nets.argmax())
         if nets[j] == -np.inf:
             break
         net, place, _ = _best_test(keys[j, start:stop], kinds[j], guide, label, work, -np.inf)

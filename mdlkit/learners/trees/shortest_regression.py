@@ -65,21 +65,14 @@ class Regression(NamedTuple):
 
 
 def fit_regression(table: Table, amounts: Amounts) -> Regression:
-    """Grow a tree, and keep the pruning that is shortest with its residuals."""
+    """Grow trees, and keep the pruning that is shortest with its residuals."""
     scores = _scores(amounts.codes)
-    grown = grow(table, scores)
-    amounts, found = amounts[grown.rows], []
-    for splits in _prunings(grown, scores[grown.rows]):
-        stay = kept(grown, splits)
-        leaves = stay[~splits[stay]]
-        leaves = leaves[grown.nodes[leaves, START].argsort()]
-        bits, ruler, multiples = min(_fillings(grown.nodes[leaves], amounts), key=lambda f: f[0])
-        outputs = np.zeros(len(splits), np.int64)
-        outputs[leaves] = multiples
-        found.append((bits + len(stay) + grown.prices[splits].sum(), splits, ruler, outputs[stay]))
-        if (best := int(np.argmin([bits for bits, *_ in found]))) < len(found) - _PATIENCE:
-            break
-    _, splits, ruler, outputs = found[best]
+    found = (
+        (*pruning, grown)
+        for grown in grow(table, scores)
+        for pruning in _priced(grown, scores[grown.rows], amounts[grown.rows])
+    )
+    _, splits, ruler, outputs, grown = min(found, key=lambda pruning: round(pruning[0], 6))
     model = Regression(Pruned.of(grown, splits, table), ruler, outputs, 0.0)
     return model._replace(bits=describe_regression(model, table, amounts).bits)
 
@@ -114,6 +107,24 @@ def _scores(y: Array) -> Array:
     clipped = (y.clip(low, high) - low) / max(high - low, 1)
     scores: Array = ndtri((counts.cumsum() - counts / 2) / len(y))[inverse] / 2 + 1.5 * clipped
     return scores
+
+
+def _priced(
+    grown: Grown, scores: Array, amounts: Amounts
+) -> Iterator[tuple[float, Array, Ruler, Array]]:
+    """The total bits, splits, ruler and integers of each pruning, until they only get longer."""
+    totals = []
+    for splits in _prunings(grown, scores):
+        stay = kept(grown, splits)
+        leaves = stay[~splits[stay]]
+        leaves = leaves[grown.nodes[leaves, START].argsort()]
+        bits, ruler, multiples = min(_fillings(grown.nodes[leaves], amounts), key=lambda f: f[0])
+        outputs = np.zeros(len(splits), np.int64)
+        outputs[leaves] = multiples
+        totals.append(bits + len(stay) + grown.prices[splits].sum())
+        yield totals[-1], splits, ruler, outputs[stay]
+        if np.argmin(totals) < len(totals) - _PATIENCE:
+            return
 
 
 def _prunings(grown: Grown, scores: Array) -> Iterator[Array]:

@@ -81,8 +81,8 @@ def subtrees(nodes, node=0):
 def test_no_pruning_of_the_grown_tree_is_shorter(seed):
     X, y = mixed(60, seed, noise=0.15)
     table, model = as_table(X), ShortestTree().fit(X, y)
-    grown, lengths = grow(table, y, 3), []
-    for splits in subtrees(grown.nodes):
+    lengths = []
+    for grown, splits in [(g, s) for g in grow(table, y, 3) for s in subtrees(g.nodes)]:
         model._tree = tree = Pruned.of(grown, np.isin(range(len(grown.nodes)), splits), table)
         counts = np.zeros((len(tree.nodes), 3))
         np.add.at(counts, (tree.route(table), y), 1)
@@ -173,3 +173,26 @@ def test_bad_arguments_are_named():
         ShortestTree("gini").fit([[0], [1]], [0, 1])
     with pytest.raises(ValueError, match="precision must be above 0"):
         ShortestTreeRegressor(0).fit([[0], [1]], [0, 1])
+
+
+def test_it_looks_past_a_test_that_gains_nothing():
+    X = np.array(list(product(range(3), repeat=4)) * 4)
+    y = X[:, 2] == X[:, 3]
+    tree = ShortestTree().fit(X, y)
+    assert tree.score(X, y) == 1 and "x0" not in str(tree)
+
+
+def test_stored_trees_keep_decoding():
+    ages = [np.nan if i % 7 == 0 else i for i in range(60)]
+    X = pd.DataFrame({"age": ages, "town": list("abcde") * 12})
+    y = np.where(X.age > 33, 2, X.town.isin(["b", "d"]))
+    for model, target, bits in [
+        (ShortestTree(), as_labels(y), "10101111010010110000111"),
+        (
+            ShortestTreeRegressor(),
+            as_amounts(25 * y, 1),
+            "10011010010000100101011110100101100110000100100101001010",
+        ),
+    ]:
+        receiver = describe(model.fit(X, np.arange(60) % 3), X, target)
+        assert receiver.apply(receiver.code.decode(bits)).tolist() == target.codes.tolist()
