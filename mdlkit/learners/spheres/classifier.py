@@ -8,10 +8,17 @@ from ..._support.budget import Budget
 from ..._support.checks import Array, among
 from ...data.table import Table
 from ...data.targets import Labels
-from ...languages.spheres import Cover, Sphere, sphere_cover
+from ...languages.spheres import Cover, sphere_cover
 from ..base import TableClassifier
 from ..pricing.description import Description
-from .covering import Balls, classify, cover_classes, smallest_covers, uncovered_class
+from .covering import (
+    as_cover,
+    chosen_rows,
+    classify,
+    cover_classes,
+    smallest_covers,
+    uncovered_class,
+)
 from .plot import plot_cover
 from .space import Space
 
@@ -97,7 +104,7 @@ class SphereCover(TableClassifier):
         if self.method == "optimal":
             covers = smallest_covers(space, covers, budget)
 
-        self.center_indices_, self._boundaries = _chosen_rows(covers)
+        self.center_indices_, self._boundaries = chosen_rows(covers)
         self._rows = len(table)
         self._labels = labels.codes[self.center_indices_]
         self._centers = points[self.center_indices_]
@@ -121,7 +128,7 @@ class SphereCover(TableClassifier):
     @property
     def hypothesis_(self) -> Cover:
         self._check_fitted()
-        return _as_cover(self.center_indices_, self._boundaries, self._labels, self._default)
+        return as_cover(self.center_indices_, self._boundaries, self._labels, self._default)
 
     def codelength(self) -> float:
         """The bits that send the spheres to a receiver who has the training rows."""
@@ -146,8 +153,8 @@ class SphereCover(TableClassifier):
             # The centres are not these rows: send spheres that predict the same for them.
             predictions = self._predict(table)
             default = self._default if self._default in predictions else int(predictions[0])
-            rows, boundaries = _chosen_rows(cover_classes(space, points, predictions, default))
-            return _as_cover(rows, boundaries, predictions[rows], default)
+            rows, boundaries = chosen_rows(cover_classes(space, points, predictions, default))
+            return as_cover(rows, boundaries, predictions[rows], default)
 
         def apply(cover: Cover) -> Array:
             fields = [(sphere.center, sphere.boundary, sphere.label) for sphere in cover.spheres]
@@ -156,15 +163,3 @@ class SphereCover(TableClassifier):
             return classify(space, points, points[rows], reaches, labels, cover.default)
 
         return Description(sphere_cover(len(table), len(self.classes_)), write, apply)
-
-
-def _chosen_rows(covers: list[Balls]) -> tuple[Array, Array]:
-    """The rows at the centres, and those at the boundaries."""
-    pairs = [np.stack([balls.rows, balls.boundaries])[:, balls.chosen] for balls in covers]
-    centers, boundaries = np.hstack([np.empty((2, 0), np.intp), *pairs])
-    return centers, boundaries
-
-
-def _as_cover(centers: Array, boundaries: Array, labels: Array, default: int) -> Cover:
-    fields = sorted(np.column_stack([centers, boundaries, labels]).tolist())
-    return Cover(tuple(Sphere(*sphere) for sphere in fields), default)

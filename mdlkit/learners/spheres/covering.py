@@ -12,6 +12,7 @@ from ..._support.checks import Array
 from ...algorithms.kdtree import KDTree, greedy_balls, in_balls, nearest
 from ...algorithms.set_cover import greedy_sets, set_cover
 from ...data.targets import Labels
+from ...languages.spheres import Cover, Sphere
 from .space import Space
 
 #: The most (ball, point inside it) pairs of one class that the exact search holds in memory.
@@ -149,6 +150,18 @@ def smallest_covers(space: Space, covers: list[Balls], budget: Budget) -> list[B
     for done, i in enumerate(np.argsort([len(balls.rows) for balls in covers], kind="stable")):
         best[i] = smallest_cover(space, covers[i], budget.part(1 / (len(covers) - done)))
     return best
+
+
+def chosen_rows(covers: list[Balls]) -> tuple[Array, Array]:
+    """The rows at the centres, and those at the boundaries."""
+    pairs = [np.stack([balls.rows, balls.boundaries])[:, balls.chosen] for balls in covers]
+    centers, boundaries = np.hstack([np.empty((2, 0), np.intp), *pairs])
+    return centers, boundaries
+
+
+def as_cover(centers: Array, boundaries: Array, labels: Array, default: int) -> Cover:
+    fields = sorted(np.column_stack([centers, boundaries, labels]).tolist())
+    return Cover(tuple(Sphere(*sphere) for sphere in fields), default)
 
 
 def classify(

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.checks import Array
+from ..._support.checks import Array, among
 from ..._support.report import counted, printable
 from ...codes.core.code import Code
 from ...data.table import Table
 from ...data.targets import Labels
-from ...languages.trees import Split
+from ...languages.trees import Split, additive_tree_bits, decision_tree_bits
 from ..base import TableClassifier
 from ..pricing.description import Description
 from .binned_code import Attributes, Binned, binned, cuts_code, own_cuts_bits
@@ -22,12 +22,19 @@ from .growth import CODE, COLUMN, DEPTH, FIRST, LABEL, LAST, LEAF, START, STOP, 
 class TreeClassifier(TableClassifier):
     """A tree with multiway splits over binned columns, kept flat as in `growth`.
 
-    A subclass gives `_grow`, `_language` and `_tree_bits`. If its leaves hold more than a
+    A subclass gives `_grow` and `_language`. If its leaves hold more than a
     class, it also overrides the methods on leaves.
     """
 
-    max_bins: int | None
-    max_categories: int
+    #: The kinds of leaf that the code has beside the classes.
+    _other_leaves = 0
+
+    def __init__(
+        self, max_bins: int | None = None, max_categories: int = 12, code: str = "enumerative"
+    ) -> None:
+        self.max_bins = max_bins
+        self.max_categories = max_categories
+        self.code = code
 
     def export_text(self) -> str:
         """The tree, with column names and each leaf's number of training rows."""
@@ -56,6 +63,7 @@ class TreeClassifier(TableClassifier):
         return self.export_text() if hasattr(self, "_nodes") else repr(self)
 
     def _fit(self, table: Table, labels: Labels) -> None:
+        among(self.code, "code", ("enumerative", "additive"))
         binning = self._binning = fit_binning(table, labels, self.max_bins, self.max_categories)
         work, nodes = workspace(binning.codes(table), binning.sizes, labels.codes)
         self._missing = work.codes.max(axis=0) == binning.sizes
@@ -106,10 +114,16 @@ class TreeClassifier(TableClassifier):
         return Description(binned(attributes, inner), write, apply, shortcut)
 
     def _bits(self, branches: Array, codes: Array | None) -> float:
-        """The closed form, for a receiver whose rows have these `codes` (None: the training's)."""
+        """The closed form of the tree code. `branches` is 0 for a column that is no attribute.
+
+        `codes` are those of the receiver's rows, or None if they are the training rows.
+        """
         splits = self._nodes[self._nodes[:, COLUMN] != LEAF]
         leaves = 1 + int((branches[splits[:, COLUMN]] - 1).sum())
-        return self._tree_bits(splits[:, DEPTH], leaves, branches)
+        sizes = leaves, int(np.count_nonzero(branches)), len(self.classes_) + self._other_leaves
+        if self.code == "additive":
+            return additive_tree_bits(len(splits), *sizes)
+        return decision_tree_bits(splits[:, DEPTH], *sizes)
 
     def _unflatten(self, translation: dict[int, Array]) -> Any:
         """The tree with a branch for each value in X. An empty one takes its parent's class."""
@@ -130,10 +144,6 @@ class TreeClassifier(TableClassifier):
 
     def _language(self) -> Callable[..., Code[Any]]:
         """The factory of the tree code, which takes arities and `n_classes`."""
-        raise NotImplementedError
-
-    def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
-        """The closed form of that code; `branches` is 0 for a column that is no attribute."""
         raise NotImplementedError
 
     # Leaves.

@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.checks import Array, among
+from ..._support.checks import Array
 from ...codes.core.code import Code
-from ...languages.trees import additive_tree, additive_tree_bits, decision_tree, decision_tree_bits
+from ...languages.trees import additive_tree, decision_tree
 from .base import TreeClassifier
 from .growth import START, STOP, Workspace, grow, route
-
-_CODES = {"enumerative": decision_tree, "additive": additive_tree}
 
 
 class ID3(TreeClassifier):
@@ -41,13 +39,6 @@ class ID3(TreeClassifier):
     sky = sun: out (2 rows)
     """
 
-    def __init__(
-        self, max_bins: int | None = None, max_categories: int = 12, code: str = "enumerative"
-    ) -> None:
-        self.max_bins = max_bins
-        self.max_categories = max_categories
-        self.code = code
-
     def predict_proba(self, X: Any) -> Array:
         """The share of each class among the training rows of the node at which each row stops."""
         table = self._read_new(X)
@@ -60,16 +51,9 @@ class ID3(TreeClassifier):
         return shares
 
     def _grow(self, work: Workspace, nodes: Array) -> int:
-        among(self.code, "code", _CODES)
         count = grow(work, nodes)
         self._labels = work.labels[work.rows]  # each node's are those from START to STOP
         return count
 
     def _language(self) -> Callable[..., Code[Any]]:
-        return _CODES[self.code]
-
-    def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
-        attributes, classes = int(np.count_nonzero(branches)), len(self.classes_)
-        if self.code == "additive":
-            return additive_tree_bits(len(depths), leaves, attributes, classes)
-        return decision_tree_bits(depths, leaves, attributes, classes)
+        return additive_tree if self.code == "additive" else decision_tree

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.checks import Array, among
+from ..._support.checks import Array
 from ...codes.core.code import Code
 from ...codes.counting.logarithms import log_binomial
 from ...languages.perceptrons import Perceptron, count_inputs, perceptron_tree, weights_bits
-from ...languages.trees import additive_tree_bits, decision_tree_bits
 from .base import TreeClassifier
 from .growth import COLUMN, Workspace
 from .pt1_growth import PARENT, UNIT, decide, fingerprints, grow
@@ -44,15 +43,9 @@ class PT1(TreeClassifier):
     yes if [x0 = 1] + [x1 = 1] > 1 else no (4 rows)
     """
 
-    def __init__(
-        self, max_bins: int | None = None, max_categories: int = 12, code: str = "enumerative"
-    ) -> None:
-        self.max_bins = max_bins
-        self.max_categories = max_categories
-        self.code = code
+    _other_leaves = 1
 
     def _grow(self, work: Workspace, nodes: Array) -> int:
-        among(self.code, "code", ("enumerative", "additive"))
         inputs = self._inputs = _Inputs(work.codes, self._binning.sizes)
         active, extras = inputs.active(work.codes), np.zeros((len(nodes), 4), np.int32)
         keys = fingerprints(active)
@@ -106,12 +99,6 @@ class PT1(TreeClassifier):
                     bias, by_value = bias + 2 * int(by_value[0]), by_value[1:] - by_value[0]
                 bias, weights[j] = bias + int(by_value.sum()), tuple(by_value.tolist())
         return Perceptron(bias, weights, (low, high))
-
-    def _tree_bits(self, depths: Array, leaves: int, branches: Array) -> float:
-        sizes = leaves, int(np.count_nonzero(branches)), len(self.classes_) + 1
-        if self.code == "additive":
-            return additive_tree_bits(len(depths), *sizes)
-        return decision_tree_bits(depths, *sizes)
 
     def _bits(self, branches: Array, codes: Array | None) -> float:
         units = self._unit_bits(branches, codes) if len(self._units) else 0.0

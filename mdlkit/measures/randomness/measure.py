@@ -1,7 +1,7 @@
 """The randomness of a function with respect to a class of hypotheses."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from ...languages.trees import preorder
 from .custom import users_class
 from .examples import Examples
 from .formulas import NormalForms
-from .hypothesis_class import Goal, HypothesisClass
+from .hypothesis_class import Goal
 from .lookup import Tables
 from .spheres import Spheres
 from .trees import Trees
@@ -105,11 +105,21 @@ class Randomness(Report):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The bits of the hypothesis and of its error list, with the lower bound."""
-        ax, unit = axes(ax, (7.0, 1.6)), self.unit
-        name = counted(self.size or 0, *unit) if unit else ""
+        ax = axes(ax, (7.0, 1.6))
+        proven = self.optimal and self.minimize == "bits"
+        label = f"shortest {self.noun}" if proven else f"best {self.noun} found"
+        ax.barh(0, self.model_bits, 0.6, label=label)
+        if self.errors:
+            ax.barh(0, self.error_bits, 0.6, left=self.model_bits, color="C3", label="error list")
         # A bound on the size says nothing of the bits.
-        bounds = [0.0] if self.minimize == "size" else None if self.optimal else [self.lower_bound]
-        plot_lengths(ax, [name], [self.bits], [self.error_bits], bounds, self.noun)
+        if self.minimize == "bits" and self.lower_bound and not proven:
+            ax.plot(
+                self.lower_bound, 0, "k|", ms=16, mew=2, clip_on=False, label="proven lower bound"
+            )
+        ax.set(xlabel="bits", xlim=(0, 1.03 * max(self.bits, 1)), ylim=(-0.5, 0.5))
+        ax.set_yticks([0], [counted(self.size or 0, *self.unit) if self.unit else ""])
+        ax.xaxis.set_major_formatter("{x:,.10g}")
+        ax.locator_params(axis="x", nbins=5)
         legend_beside(ax)
         return ax
 
@@ -134,27 +144,6 @@ class Randomness(Report):
             yield f"{text}. That is an upper bound; the proven lower bound is {least}."
         if self.timed_out:
             yield TIMED_OUT
-
-
-def plot_lengths(
-    ax: "Axes",
-    names: Sequence[str],
-    bits: Sequence[float],
-    error_bits: Sequence[float],
-    bounds: Sequence[float] | None,
-    noun: str,
-) -> None:
-    """A bar for each search, from the top down. `bounds` is None if all are proven."""
-    places, models = range(len(names)), np.subtract(bits, error_bits)
-    ax.barh(places, models, 0.6, label=f"best {noun} found" if bounds else f"shortest {noun}")
-    if any(error_bits):
-        ax.barh(places, error_bits, 0.6, left=models, color="C3", label="error list")
-    if bounds and any(bounds):
-        ax.plot(bounds, places, "k|", ms=16, mew=2, clip_on=False, label="proven lower bound")
-    ax.set(xlabel="bits", xlim=(0, 1.03 * max(*bits, 1)), ylim=(len(names) - 0.5, -0.5))
-    ax.set_yticks(places, names)
-    ax.xaxis.set_major_formatter("{x:,.10g}")
-    ax.locator_params(axis="x", nbins=5)
 
 
 def randomness(
@@ -195,35 +184,26 @@ def randomness(
     >>> print(randomness(task.representations["pixel"], task.y))
     The shortest tree has 225 leaves and takes 1,448.9 bits. That is proven.
     """
-    kind = hypothesis_class(hypotheses)
+    named = isinstance(hypotheses, str)
+    kind = (
+        HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
+        if named
+        else users_class(hypotheses)
+    )
     by_size = among(minimize, "minimize", ("bits", "size")) == "size"
     if by_size and not kind.unit:
         raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
     table, labels = as_data(X, y)
     labels.positive(positive)
     goal = Goal(kind.budget(time_limit), by_size, positive)
-    return measure(Examples.of(X, table, labels), kind, goal)
-
-
-def hypothesis_class(hypotheses: Any) -> HypothesisClass:
-    """The class that a user's `hypotheses` argument stands for."""
-    if isinstance(hypotheses, str):
-        return HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
-    return users_class(hypotheses)
-
-
-def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness:
-    """Search, and add the error list."""
-    fit, labels = kind.search(examples, goal), examples.labels
+    examples = Examples.of(X, table, labels)
+    fit = kind.search(examples, goal)
     errors = int(np.count_nonzero(fit.predictions != labels.codes))
     error_bits = examples.error_bits(errors)
     bits, least_errors = fit.bits + error_bits, examples.votes.errors
-    reached: float
-    bound: float
-    if goal.by_size:
+    reached, bound = bits, fit.lower_bound + examples.error_bits(least_errors)
+    if by_size:
         reached, bound = fit.size or 0, math.ceil(fit.lower_bound - TOLERANCE)
-    else:
-        reached, bound = bits, fit.lower_bound + examples.error_bits(least_errors)
     optimal = errors == least_errors and reached <= bound + TOLERANCE
     return Randomness(
         bits=bits,
@@ -232,7 +212,7 @@ def measure(examples: Examples, kind: HypothesisClass, goal: Goal) -> Randomness
         optimal=optimal,
         fits=errors == least_errors,
         timed_out=goal.budget.timed_out,
-        minimize="size" if goal.by_size else "bits",
+        minimize=minimize,
         model_bits=fit.bits,
         error_bits=error_bits,
         errors=errors,

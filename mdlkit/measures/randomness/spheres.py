@@ -8,9 +8,15 @@ from ..._support.checks import Array
 from ...algorithms.kdtree import nearest
 from ...codes.counting.logarithms import log_binomial
 from ...codes.integers.classic import elias_omega
-from ...languages.spheres import Cover, Sphere, sphere_cover
+from ...languages.spheres import sphere_cover
 from ...learners.spheres.classifier import SphereCover
-from ...learners.spheres.covering import cover_classes, hasty_cover, smallest_covers
+from ...learners.spheres.covering import (
+    as_cover,
+    chosen_rows,
+    cover_classes,
+    hasty_cover,
+    smallest_covers,
+)
 from ...learners.spheres.space import Space
 from .examples import Examples
 from .hypothesis_class import Fit, Goal, HypothesisClass
@@ -53,18 +59,14 @@ class Spheres(HypothesisClass):
                 predictions[balls.rows[balls.reaches == 0]] = default
             covers = smallest_covers(space, covers, budget)
         number = examples.first_rows.argsort().argsort()
-        fields = sorted(
-            (int(number[center]), int(number[boundary]), int(labels[center]))
-            for balls in covers
-            for center, boundary in np.c_[balls.rows, balls.boundaries][balls.chosen]
-        )
-        cover = Cover(tuple(Sphere(*sphere) for sphere in fields), default)
+        centers, boundaries = chosen_rows(covers)
+        cover = as_cover(number[centers], number[boundaries], labels[centers], default)
         fewest = max(sum(balls.lower_bound for balls in covers), len(wanted))
         if examples.votes.winning.sum() > n:  # Settling the ties otherwise might save spheres.
             fewest = int(not any(examples.allows(label).all() for label in range(k)))
-        bits, bound = _bits(len(fields), n, k), fewest if goal.by_size else _bits(fewest, n, k)
+        bits, bound = _bits(len(centers), n, k), fewest if goal.by_size else _bits(fewest, n, k)
         by_row = predictions[examples.inputs]
-        return Fit(sphere_cover(n, k), cover, bits, len(fields), bound, by_row)
+        return Fit(sphere_cover(n, k), cover, bits, len(centers), bound, by_row)
 
 
 def _greedy_steps(space: Space, points: Array, wanted: Array) -> float:
