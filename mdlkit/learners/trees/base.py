@@ -56,7 +56,7 @@ class TreeClassifier(TableClassifier):
         self._check_fitted()
         sizes, numeric = self._binning.sizes, self._binning.binned
         cut = numeric & np.isin(np.arange(len(sizes)), self._used_columns())
-        branches = (sizes + self._missing) * (cut | ~numeric)
+        branches = (sizes + self._binning.missing) * (cut | ~numeric)
         return self._bits(branches, None) + own_cuts_bits(sizes[cut], int(numeric.sum()))
 
     def __str__(self) -> str:
@@ -66,7 +66,6 @@ class TreeClassifier(TableClassifier):
         among(self.code, "code", ("enumerative", "additive"))
         binning = self._binning = fit_binning(table, labels, self.max_bins, self.max_categories)
         work, nodes = workspace(binning.codes(table), binning.sizes, labels.codes)
-        self._missing = work.codes.max(axis=0) == binning.sizes
         self._nodes: Array = nodes[: self._grow(work, nodes)].copy()
 
     def _predict(self, table: Table) -> Array:

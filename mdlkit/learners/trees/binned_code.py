@@ -73,9 +73,9 @@ class Attributes:
         sizes, low, high = np.ones(width, int), np.zeros(width), np.zeros(width)
         for j, cut in cuts.items():
             sizes[j], low[j], high[j] = cut or (1, 0, 0)
-        every = np.ones(width, bool)
-        rows = Binning(sizes, every, low, high, np.empty((width, 0)), ~every).codes(self.table)
-        rows = rows.astype(np.int64)
+        none = np.zeros(width, bool)
+        binning = Binning(sizes, ~none, low, high, np.empty((width, 0)), none, none)
+        rows = binning.codes(self.table).astype(np.int64)
         for j in self.arities(cuts):
             if not cuts.get(j):
                 values = self.table.distinct(j)

@@ -34,6 +34,8 @@ class Binning:
         The values of a numeric column that is read as categories, padded with NaN.
     categorical : ndarray of bool
         Whether the cells already are indexes of categories.
+    missing : ndarray of bool
+        Whether a training cell was missing.
     """
 
     sizes: Array
@@ -42,6 +44,7 @@ class Binning:
     high: Array
     integers: Array
     categorical: Array
+    missing: Array
 
     def codes(self, table: Table) -> Array:
         """The codes of all cells, as bytes where they fit."""
@@ -90,9 +93,12 @@ def fit_binning(table: Table, labels: Labels, max_bins: int | None, max_categori
         high=np.full(width, -np.inf),
         integers=np.full((width, max_categories), np.nan),
         categorical=table.categorical,
+        missing=np.zeros(width, bool),
     )
     sizes, binned, low, high = binning.sizes, binning.binned, binning.low, binning.high
-    _survey(table.values, table.categorical, sizes, binned, low, high, binning.integers)
+    _survey(
+        table.values, table.categorical, binning.missing, sizes, binned, low, high, binning.integers
+    )
     if binned.any():
         binning.integers[binned] = np.nan
         # Fine bins in many columns scatter the rows before a tree has used most of them.
@@ -122,6 +128,7 @@ def bin_of(x: float, low: float, high: float, size: int) -> int:
 def _survey(
     values: Array,
     categorical: Array,
+    missing: Array,
     sizes: Array,
     binned: Array,
     low: Array,
@@ -134,7 +141,10 @@ def _survey(
         for j in range(values.shape[1]):
             x = values[i, j]
             small = 0 <= x < 64 and x == int(x)
-            if (small and met[j, int(x)]) or x != x or categorical[j]:
+            if small and met[j, int(x)]:
+                continue
+            if x != x or categorical[j]:
+                missing[j] |= x != x
                 continue
             if small:
                 met[j, int(x)] = True

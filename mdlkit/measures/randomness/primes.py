@@ -23,6 +23,7 @@ Conditions: TypeAlias = tuple[Condition, ...]
 MAX_LITERAL_CELLS = 50_000_000
 #: The steps of a few calls of NumPy on short arrays.
 _ARRAY_STEPS = 500
+_OPERATIONS_AT_A_TIME = 10_000
 
 
 class TooManyPrimes(Exception):
@@ -96,16 +97,20 @@ class Implicants:
         shutting = lru_cache(maxsize=None)(lambda i: as_set(~holds[:, i]))
         waiting: list[tuple[Conditions, int, int, list[int]]]
         waiting = [((), self._everything, (1 << len(literals)) - 1, [])]
+        operations = 0
         while waiting:
-            if not budget.allows():
-                raise TooManyPrimes
+            if operations > _OPERATIONS_AT_A_TIME:
+                budget.spend(self.steps * operations)
+                if not budget.allows():
+                    raise TooManyPrimes
+                operations = 0
             term, held, usable, reasons = waiting.pop()
             if not (intruders := held & self._avoid):
                 yield term, held
                 continue
             options = usable & shutting(intruders.bit_length() - 1)
             usable ^= options
-            budget.spend(self.steps * (10 + options.bit_count() * (3 + len(term))))
+            operations += 10 + options.bit_count() * (3 + len(term))
             while options:
                 i = options.bit_length() - 1
                 options ^= 1 << i

@@ -53,13 +53,16 @@ def _stored_targets(model: Any) -> Array:
 
 def _places(model: Any, X: Any, matrix: Any) -> tuple[Array, Array]:
     """The stored points to send, and the row of X that stands for each."""
+    if model.n_samples_fit_ == (n := matrix.shape[0]):
+        # It was fitted on X if, for a sample of rows, the nearest point has an equal row's number.
+        some = slice(None, None, n // 256 + 1)
+        nearest = model.kneighbors(X[some] if hasattr(X, "columns") else matrix[some], 1)[1]
+        if not (abs(matrix[nearest[:, 0]] - matrix[some]) > 0).sum():
+            return np.arange(n), np.arange(n)
     distances, neighbors = model.kneighbors(X)
-    n, k = neighbors.shape
-    if model.n_samples_fit_ == n and not (abs(matrix[neighbors[:, 0]] - matrix) > 0).sum():
-        return np.arange(n), np.arange(n)
     by_distance = np.argsort(distances.ravel(), kind="stable")
     points, first = np.unique(neighbors.ravel()[by_distance], return_index=True)
-    return points, by_distance[first] // k
+    return points, by_distance[first] // neighbors.shape[1]
 
 
 @language
