@@ -15,7 +15,7 @@ from ..kinds import Kind, text_kind
 from .dates import as_dates
 from .numbers import BLANK, NO_NUMBER, decimal_mark, faithful, is_number, number, without_unit
 from .options import Options, option
-from .sheet import Sheet, recurs
+from .sheet import GLANCE, Sheet, recurs
 
 #: Text among numbers is taken for a slip where numbers fill this share and have this many values.
 MOSTLY, MANY = 0.8, 10
@@ -113,7 +113,7 @@ class Typist:
         if pd.api.types.infer_dtype(column) != "string" or recurs(column):
             return None
         if any(
-            map(is_number, top := column.head(10_000).dropna().head(100).tolist())
+            map(is_number, top := column.head(GLANCE).dropna().head(100).tolist())
         ) or without_unit(top):
             return None
         column = column.str.strip()

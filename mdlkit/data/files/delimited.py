@@ -14,7 +14,7 @@ from ..._support.report import counted
 from .layout import SAMPLE_ROWS, Layout, check_width, find_layout, find_separator, tokens
 from .numbers import BLANK, NO_NUMBER, decimal_mark, is_number
 from .options import Options, find_column, find_columns
-from .sheet import Sheet, check_size, column_names, is_blank, recurs, text_columns
+from .sheet import GLANCE, Sheet, check_size, column_names, columns_holding, is_blank, recurs
 
 #: The most characters of one of the first lines.
 MAX_LINE = 10_000_000
@@ -39,7 +39,7 @@ def read_delimited(
     separator = separator or find_separator(lines, options)
     quoting = _quoting(lines, separator)
     sample = [list(map(str.strip, row)) for row in tokens(lines, separator, quoting)]
-    if text.read(1):
+    if sample[2:] and text.read(1):
         sample.pop()  # the sample may end inside a cell of several lines
     layout = find_layout({at: r for at, r in enumerate(sample, 1) if at not in skipped}, options)
     width, start = layout.width, layout.start
@@ -74,22 +74,27 @@ def read_delimited(
     absent, verbatim = _column_types(layout, decimal or ".", options)
     try:
         cells = parse(na_values=absent, dtype=dict.fromkeys(verbatim, str) or None)
-        if mixed := [j for j in cells if pd.api.types.infer_dtype(cells[j]).startswith("mixed")]:
+        if mixed := columns_holding(cells, "mixed"):
             cells = parse(na_values=absent, dtype=dict.fromkeys([*verbatim, *mixed], str))
         if not is_blank(cells.pop(width)).all():
             raise pd.errors.ParserError("a row has too many cells")
     except pd.errors.ParserError as error:
         _check_widths(rows(), layout, skipped)
         raise ValueError(f"the table is malformed: {error}") from None
-    for j in (texts := sorted(text_columns(cells))):
-        if recurs(cells[j]):  # later steps visit each value only once
-            cells[j] = pd.Categorical.from_codes(*cells[j].factorize(), validate=False)
+    broken = []
+    for j in sorted(columns_holding(cells, "string")):
+        values = cells[j]
+        if len(values) > GLANCE and recurs(values):  # so that later steps visit each value once
+            codes, values = values.factorize()
+            cells[j] = pd.Categorical.from_codes(codes, values, validate=False)
+        if values.str.contains("\n", regex=False, na=False).any():
+            broken.append(j)
     numbers = pd.RangeIndex(start, start + len(cells) + len(later)).difference(list(skipped))
     sheet = Sheet.laid_out(cells.set_axis(numbers[: len(cells)]), layout, decimal)
     # A short row, which pandas pads in silence, ends in a missing cell.
     if width > 1 and sheet.cells.iloc[:, -1].hasnans:
         _check_widths(rows(), layout, skipped)
-    sheet.notes += _swallowed_rows(sheet.cells, texts, separator)
+    sheet.notes += _swallowed_rows(sheet.cells, broken, separator)
     return sheet
 
 
@@ -139,10 +144,10 @@ def _column_types(layout: Layout, decimal: str, options: Options) -> tuple[Any, 
     return absent, verbatim
 
 
-def _swallowed_rows(cells: pd.DataFrame, texts: list[int], separator: str) -> list[str]:
-    """A note on a cell that looks like whole rows, as it would between two stray quotes."""
+def _swallowed_rows(cells: pd.DataFrame, broken: list[int], separator: str) -> list[str]:
+    """A note if a column with line breaks holds whole rows, as it would between stray quotes."""
     width = cells.shape[1]
-    for j in (j for j in texts if j < width):
+    for j in (j for j in broken if j < width):
         for at, cell in cells[j][cells[j].str.contains("\n", regex=False, na=False)].items():
             first, *middle, last = (line.count(separator) + 1 for line in cell.split("\n"))
             if (first, last) == (width - j, j + 1) and set(middle) <= {width}:

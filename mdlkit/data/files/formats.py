@@ -134,6 +134,10 @@ def _read_parquet(stream: BinaryIO, options: Options) -> Sheet:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     sheet = Sheet.typed(frame, options)
+    # Arrow gives categories back only if they are text.
+    written = (file.schema_arrow.pandas_metadata or {}).get("columns", ())
+    categories = {column["name"] for column in written if column["pandas_type"] == "categorical"}
+    sheet.nominal |= {j for j, name in enumerate(frame.columns) if name in categories}
     for j, column in sheet.cells.items():
         if pd.api.types.infer_dtype(column) == "integer" and column.dtype != "category":
             if column.dropna().abs().max() >= 2**53:  # a float would merge them

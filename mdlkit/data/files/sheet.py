@@ -10,6 +10,8 @@ from .layout import Layout
 from .options import Options
 
 MAX_CELLS = 500_000_000
+#: This many rows tell whether the values of a column recur.
+GLANCE = 10_000
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Sheet:
         cells = cells.drop(index=list(options.skip_rows), errors="ignore")
         names = [str(name).strip() for name in frame.columns]
         nominal = {j for j, dtype in enumerate(frame.dtypes) if dtype == "category"}
-        return cls(cells, names, nominal=nominal, text=text_columns(cells))
+        return cls(cells, names, nominal=nominal, text=columns_holding(cells, "string"))
 
     @classmethod
     def laid_out(cls, cells: pd.DataFrame, layout: Layout, decimal: str | None) -> "Sheet":
@@ -85,14 +87,15 @@ def numbers_first(cells: pd.DataFrame) -> list[int]:
     return [j for _, j in sorted((dtype.kind == "O", j) for j, dtype in cells.dtypes.items())]
 
 
-def text_columns(cells: pd.DataFrame) -> set[int]:
-    """The columns that hold nothing but strings."""
-    return {j for j, column in cells.items() if pd.api.types.infer_dtype(column) == "string"}
+def columns_holding(cells: pd.DataFrame, content: str) -> set[int]:
+    """The columns of "string" or of "mixed" values, in the words of pandas' `infer_dtype`."""
+    objects = (j for j, dtype in cells.dtypes.items() if dtype.kind in "OU")
+    return {j for j in objects if pd.api.types.infer_dtype(cells[j]).startswith(content)}
 
 
 def recurs(column: pd.Series) -> bool:
     """Whether a column seems to have few enough values to visit each in Python."""
-    return bool(column.head(10_000).nunique() < 5000)
+    return len(column) < GLANCE / 2 or bool(column.head(GLANCE).nunique() < GLANCE / 2)
 
 
 def is_blank(column: pd.Series) -> pd.Series:

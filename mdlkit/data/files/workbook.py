@@ -10,7 +10,7 @@ from ..._support.report import listed
 from .layout import SAMPLE_ROWS, find_layout
 from .numbers import decimal_mark, faithful
 from .options import Options, option
-from .sheet import Sheet, check_size, is_blank, text_columns
+from .sheet import Sheet, check_size, columns_holding, is_blank
 
 
 def read_workbook(stream: BinaryIO, options: Options) -> Sheet:
@@ -45,7 +45,8 @@ def read_workbook(stream: BinaryIO, options: Options) -> Sheet:
         cells[j] = cells[j].map(_with_comma, na_action="ignore")
 
     sheet = Sheet.laid_out(cells, layout, mark)
-    sheet.text = {j for j in text_columns(cells) if not faithful(cells[j].dropna().unique(), mark)}
+    texts = columns_holding(cells, "string")
+    sheet.text = {j for j in texts if not faithful(cells[j].dropna().unique(), mark)}
     for (at, j), name in formulas.items():
         if at in frame.index:
             sheet.unreadable.setdefault(

@@ -33,6 +33,12 @@ def test_parquet_integers_with_a_null(tmp_path):
     assert_array_equal(X["short"], [1, np.nan, 3])
 
 
+def test_parquet_categories_that_are_numbers(tmp_path):
+    frame = pd.DataFrame({"zip": pd.Categorical([10, 20]), "y": [0, 1]})
+    frame.to_parquet(path := tmp_path / "t.parquet")
+    assert read_table(path).X["zip"].dtype == "category"
+
+
 def test_parquet_lists_and_records_are_features(tmp_path):
     X = read_parquet(tmp_path, {"v": [[1, 2], None, [5, 6]], "r": [{"a": 7}] * 3})
     assert list(X) == ["v[0]", "v[1]", "r.a"]
