@@ -6,7 +6,9 @@ from .applications.ranking.accuracy import rank_by_accuracy as rank_by_accuracy
 from .applications.ranking.accuracy_report import AccuracyRanking as AccuracyRanking
 from .applications.ranking.acr import acr as acr
 from .applications.ranking.acr_report import ACRRanking as ACRRanking
+from .applications.ranking.gain import Gain as Gain
 from .applications.ranking.prequential import rank_representations as rank_representations
+from .applications.ranking.prequential_report import PrequentialRanking as PrequentialRanking
 from .applications.ranking.result import Comparison as Comparison
 from .applications.ranking.result import Ranking as Ranking
 from .applications.study.report import Study as Study
@@ -72,6 +74,8 @@ from .data.files.read import read_table as read_table
 from .languages.fitting import fit_language as fit_language
 from .languages.grammars.grammar import grammar as grammar
 from .learners.base import TableClassifier as TableClassifier
+from .learners.mixture.estimators import Mixture as Mixture
+from .learners.mixture.estimators import MixtureRegressor as MixtureRegressor
 from .learners.pricing.description import Description as Description
 from .learners.pricing.dispatch import model_codelength as model_codelength
 from .learners.pricing.dispatch import register_model as register_model
@@ -90,7 +94,7 @@ from .measures.complexity.report import ConceptComplexity as ConceptComplexity
 from .measures.complexity.report import concept_complexity as concept_complexity
 from .measures.complexity.variation import concept_variation as concept_variation
 from .measures.messages.candidate import LearnerError as LearnerError
-from .measures.messages.prequential import PrequentialCodelength as PrequentialCodelength
+from .measures.messages.curve import PrequentialCodelength as PrequentialCodelength
 from .measures.messages.prequential import prequential_code as prequential_code
 from .measures.messages.prequential import prequential_codelength as prequential_codelength
 from .measures.messages.two_part import TwoPartCodelength as TwoPartCodelength

@@ -85,7 +85,9 @@ def generator(rng: Any, name: str = "rng") -> "np.random.Generator":
     if isinstance(rng, np.random.RandomState):
         rng = rng.randint(2**31 - 1)
     try:
-        return np.random.default_rng(rng)
+        if isinstance(rng, np.random.Generator | np.random.BitGenerator):
+            return np.random.default_rng(rng)
+        return np.random.Generator(np.random.PCG64(rng))  # stored messages rest on this stream
     except (TypeError, ValueError) as error:
         raise type(error)(
             f"{name} must be a non-negative integer, a Generator or None, not {show(rng)}"

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
@@ -71,6 +72,8 @@ class Workers(Generic[D]):
         jobs = list(jobs)
         self._bar.total += len(jobs)
         results = []
+        if sklearn := sys.modules.get("sklearn"):  # its settings belong to one thread
+            function = partial(_configured, sklearn.get_config(), function)
         for result in self._run(function, jobs):
             results.append(result)
             self._bar.n += 1  # only the clock's thread draws
@@ -90,6 +93,13 @@ class Workers(Generic[D]):
         return lambda function, jobs: parallel(
             delayed(function)(self._needs(data, job), job) for job in jobs
         )
+
+
+def _configured(config: dict[str, Any], function: Callable[..., R], *arguments: Any) -> R:
+    from sklearn import config_context
+
+    with config_context(**config):
+        return function(*arguments)
 
 
 @contextmanager

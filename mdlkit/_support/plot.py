@@ -7,6 +7,8 @@ from .report import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_LONGEST = 32
+
 
 def axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.4)) -> "Axes":
     """The user's axes, or those of a new figure."""
@@ -27,7 +29,10 @@ def legend_beside(ax: "Axes") -> None:
 
 
 def literal(name: object) -> str:
-    """A user's name as matplotlib must get it to draw it unchanged."""
-    text = printable(str(name)).replace("$", r"\$")
+    """A user's name as matplotlib must get it to draw it as text. A long one is cut."""
+    text = printable(str(name))
+    if len(text) > _LONGEST:  # or it would push the axes off the figure
+        text = f"{text[: _LONGEST // 2]}…{text[1 - _LONGEST // 2 :]}"
+    text = text.replace("$", r"\$")
     # A legend hides labels that start with an underscore.
     return "\u200b" + text if text.startswith("_") else text

@@ -35,6 +35,10 @@ class Target:
         """The integers for what an estimator fitted on `values` predicts."""
         raise NotImplementedError
 
+    def losses(self, guesses: Any) -> Array:
+        """For each row whether a guess of its code is wrong, or for amounts by how much."""
+        return np.asarray(guesses != self.codes)
+
 
 @dataclass(frozen=True, eq=False)
 class Labels(Target):
@@ -85,6 +89,9 @@ class Amounts(Target):
 
     def values(self) -> Array:
         return self.codes * self.precision
+
+    def losses(self, guesses: Any) -> Array:
+        return np.asarray(np.abs(guesses - self.codes) * self.precision)
 
     def encode(self, predictions: Any) -> Array:
         steps = np.asarray(predictions, dtype=float).ravel() / self.precision

@@ -10,10 +10,10 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils.validation import validate_data
 
 from .._support.checks import Array
-from ..data.alignment import as_data
+from ..data.alignment import check_aligned, count_rows
 from ..data.containers import check_two_dimensional
-from ..data.table import Table, as_table
-from ..data.targets import Labels
+from ..data.table import Table, as_table, check_finite
+from ..data.targets import Labels, as_labels
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -22,11 +22,22 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     The measures pass it rows of a `Table` and `Labels`, so that a user's data is read once.
     """
 
-    def _read_training(self, X: Any, y: Any) -> tuple[Table, Labels]:
+    def _read(self, X: Any, like: Table | None = None, name: str = "X") -> Any:
+        """`X` as this estimator works on it."""
+        return check_finite(X, name) if isinstance(X, Table) else as_table(X, name, like)
+
+    def _read_rows(self, X: Any, y: Any) -> Any:
+        """The training rows, after checking that `y` has one target for each."""
         check_two_dimensional(X)
-        table, labels = as_data(X, y)
+        table = self._read(X)
+        if hasattr(y, "__len__"):
+            check_aligned({"X": X, "y": y})
         self._keep_columns(X, table)
-        return table, labels
+        return table
+
+    def _read_training(self, X: Any, y: Any) -> tuple[Table, Labels]:
+        table = self._read_rows(X, y)
+        return table, as_labels(y, count_rows(table, "X"))
 
     def _keep_columns(self, X: Any, table: Table) -> None:
         if (names := _names(X)) and len(set(names)) == len(names):
@@ -49,7 +60,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             expected = isinstance(X, np.ndarray) and X.shape[1:] in ((), (self.n_features_in_,))
         if not expected:
             validate_data(self, X, skip_check_array=True, reset=False)
-        return as_table(X, like=self._header)
+        table: Table = self._read(X, self._header)
+        return table
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "_header"):

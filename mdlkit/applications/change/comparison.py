@@ -18,7 +18,6 @@ from ...learners.shortest import ShortestHypothesis
 from ...learners.spheres.classifier import SphereCover
 from ...learners.trees.shortest import ShortestTree
 from ..ranking.prequential import rank_representations
-from .columns import View
 from .report import Saving
 
 

@@ -8,13 +8,17 @@ import numpy as np
 
 from ..._support.checks import Array, Seed, among, between, generator, whole
 from ..._support.parallel import Workers
+from ..._support.shuffle import draw_seed
 from ...codes.universal.labels import error_list_bits
-from ...measures.messages.candidate import LearnerError, draw_seed, small_samples
+from ...data.schedule import deal
+from ...measures.messages.candidate import LearnerError, small_samples
+from ...measures.messages.seeding import one_thread
 from .accuracy_report import AccuracyRanking
 from .contest import Contest, read_contest, sample_sizes
-from .held_out import cross_validate, deal, losses_of, price
+from .gain import GainEstimate
+from .held_out import cross_validate, held_out_losses
 from .result import Comparison
-from .statistics import holm, paired_test, sign_test
+from .statistics import holm, sign_test
 
 #: The hold-out procedure stops sampling at one size after this many samples.
 _MAX_SAMPLES = 100
@@ -35,7 +39,7 @@ def rank_by_accuracy(
     alpha: float | None = None,
     groups: Any = None,
     precision: float | None = None,
-    rng: Seed = None,
+    rng: Seed = 0,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> AccuracyRanking:
@@ -44,7 +48,8 @@ def rank_by_accuracy(
     Parameters
     ----------
     representations, y, learner, groups, precision, rng, n_jobs, progress
-        As for `rank_representations`. Regression is ranked by mean absolute error.
+        As for `rank_representations`. Regression is ranked by mean absolute error. For
+        "holdout", which fits thousands of models, the default learner is the dissertation's ID3.
     method : {"cv", "holdout"}
         "cv" is stratified cross-validation, with a paired test on the rows' errors. "holdout"
         is the procedure of Saxena (4.1): hold out one fold; at each sample size draw samples
@@ -70,12 +75,17 @@ def rank_by_accuracy(
     alpha, random = between(level if alpha is None else alpha, "alpha"), generator(rng)
     if method == "cv" and any(x is not None for x in (test_rows, start, stop, step)):
         raise ValueError("test_rows, start, stop and step are for method='holdout'")
-    contest = read_contest(representations, y, learner, random, groups=groups, precision=precision)
-    fold = deal(contest, whole(folds, "folds", 2), random)
+    if learner is None and method == "holdout":
+        learner = "id3" if precision is None else "shortest-tree"
+    implied = ["copies"] if method == "cv" else []
+    contest = read_contest(
+        representations, y, learner, random, groups=groups, precision=precision, implied=implied
+    )
+    fold = deal(contest.target.codes, contest.groups, whole(folds, "folds", 2), random)
     if test_rows is not None:
         fold = _held_out(test_rows, contest)
     workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="Accuracy")
-    with small_samples(), workers:
+    with small_samples(), one_thread(), workers:
         if method == "cv":
             curves, comparisons = _cross_validate(workers, contest, fold, alpha)
         else:
@@ -98,12 +108,13 @@ def rank_by_accuracy(
         comparisons,
         alpha,
         rows,
+        notes=contest.notes,
         advice=contest.advice,
         method=method,
         loss=loss,
         loss_name=contest.corrections.loss_name,
         curves=curves,
-        baseline_loss=float(contest.corrections.price(np.full(rows, guess), truth)[1].mean()),
+        baseline_loss=float(contest.target.losses(guess).mean()),
     )
 
 
@@ -130,7 +141,10 @@ def _cross_validate(
     losses = cross_validate(workers, contest.candidates, fold)
     means = {name: float(rows.mean(dtype=float)) for name, rows in losses.items()}
     pairs = combinations(sorted(means, key=means.__getitem__), 2)
-    tests = holm({(a, b): paired_test(losses[b] - losses[a], contest.groups) for a, b in pairs})
+    gains = {(a, b): losses[b] - losses[a] for a, b in pairs}
+    tests = holm(
+        {p: GainEstimate.of_folds(g, fold, contest.groups).p_value for p, g in gains.items()}
+    )
     comparisons = tuple(Comparison(a, b, p, p <= alpha) for (a, b), p in tests.items())
     size = len(fold) - len(fold) // (int(fold.max()) + 1)
     return {name: {size: mean} for name, mean in means.items()}, comparisons
@@ -145,7 +159,7 @@ def _sample(contest: Contest, job: tuple[Array, int, int, float, bool]) -> Array
         sample = random.choice(train, size)
         try:
             table[i] = [
-                losses_of(price(contest, (n, sample, test))).mean() for n in contest.candidates
+                held_out_losses(contest, (n, sample, test, i)).mean() for n in contest.candidates
             ]
         except LearnerError as error:
             if is_last or not isinstance(error.__cause__, ValueError):

@@ -66,6 +66,9 @@ class AccuracyRanking(Ranking):
     def _score(self, name: Any) -> float:
         return self.loss[name]
 
+    def _is_useful(self, name: Any) -> bool:
+        return self.loss[name] < self.baseline_loss
+
     def _loss(self, name: Any) -> str:
         return format_loss(self.loss[name], self.loss_name)
 

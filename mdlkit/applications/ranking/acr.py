@@ -8,18 +8,22 @@ from typing import Any
 
 from ..._support.checks import Array, Seed, among, between, generator, whole
 from ..._support.parallel import Workers
+from ..._support.shuffle import draw_seed
+from ...data.schedule import deal
 from ...learners.pricing.dispatch import check_describable
-from ...measures.messages.candidate import draw_seed, small_samples
+from ...measures.messages.candidate import small_samples
+from ...measures.messages.seeding import one_thread
 from .acr_report import ACRRanking, count_wins
 from .acr_runs import INDEPENDENCE_TESTS, Curve, Rules, run
 from .contest import Contest, read_contest, sample_sizes
-from .held_out import cross_validate, deal
+from .gain import GainEstimate
+from .held_out import cross_validate
 from .result import Comparison
-from .statistics import paired_test, repeated_sign_test, sign_test
+from .statistics import repeated_sign_test, sign_test
 
 MAX_RUNS = 1000
-#: A winner's errors on held-out rows must be fewer at this one-sided level, within this many looks.
-_AGREEMENT, _LOOKS = 0.05, 2
+#: A winner must make fewer errors in cross-validation with this many folds, at this level.
+_FOLDS, _AGREEMENT = 5, 0.1
 
 
 def acr(
@@ -37,7 +41,7 @@ def acr(
     independence: str | None = None,
     independence_alpha: float = 0.05,
     precision: float | None = None,
-    rng: Seed = None,
+    rng: Seed = 0,
     n_jobs: int | None = None,
     progress: bool | None = None,
 ) -> ACRRanking:
@@ -94,7 +98,17 @@ def acr(
         raise ValueError(f"max_runs must be at most {MAX_RUNS:,}, not {max_runs:,}")
     if independence is None:
         independence = "serial" if as_published else "none"
-    contest = read_contest(representations, y, learner, random, precision=precision)
+    if learner is None:
+        learner = "id3" if as_published and precision is None else "shortest-tree"
+    contest = read_contest(
+        representations,
+        y,
+        learner,
+        random,
+        precision=precision,
+        code="two-part",
+        implied=["copies"],
+    )
     for candidate in contest.candidates.values():
         check_describable(candidate.learner)
     rules = Rules(
@@ -108,19 +122,19 @@ def acr(
     workers = Workers(contest, n_jobs=n_jobs, progress=progress, title="ACR")
 
     @cache
-    def split(look: int) -> Array:
-        return deal(contest, 2, random)
+    def folds() -> Array:
+        return deal(contest.target.codes, contest.groups, _FOLDS, random)
 
     @cache
-    def losses(name: Any, look: int) -> Array:
-        found = cross_validate(workers, [name], split(look))[name]
-        return found + losses(name, look - 1) if look else found
+    def losses(name: Any) -> Array:
+        return cross_validate(workers, [name], folds())[name]
 
     def errs_less(a: Any, b: Any) -> bool:
-        return any(paired_test(losses(b, i) - losses(a, i)) < _AGREEMENT for i in range(_LOOKS))
+        estimate = GainEstimate.of_folds(losses(b) - losses(a), folds(), contest.groups)
+        return estimate.mean > 0 and estimate.p_value < _AGREEMENT
 
     judge = _Judge(contest, alpha, max_runs, as_published, cache(errs_less))
-    with small_samples(), workers:
+    with small_samples(), one_thread(), workers:
         # Batches do not depend on n_jobs, so neither does the result.
         while batch := seeds[len(judge.runs) :][: judge.runs_needed()]:
             for curves in workers.map(run, [(rules, seed, judge.standing) for seed in batch]):
@@ -133,6 +147,7 @@ def acr(
         len(contest.target),
         tuple(judge.runs),
         as_published,
+        notes=contest.notes,
         advice=contest.advice,
     )
 

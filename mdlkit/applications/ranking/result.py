@@ -42,7 +42,7 @@ class Ranking(Report):
     order : tuple
         The names, best first. Neighbours need not differ: ask `beats`.
     best : name or None
-        ``order[0]`` if it beats all the others, and None when undecided.
+        ``order[0]`` if it beats all the others and having no features; otherwise None.
     bits : dict
         The codelength of the targets with each representation.
     baseline_bits : float
@@ -50,8 +50,10 @@ class Ranking(Report):
     comparisons : tuple of Comparison
     alpha : float
     rows : int
+    notes : tuple of str
+        What was done about groups, time, copied rows and row numbers.
     advice : str
-        What may suit these labels better, if anything. It is printed when the result says little.
+        What may suit these labels better, if anything.
     """
 
     order: tuple[Any, ...] = field(init=False)
@@ -61,6 +63,7 @@ class Ranking(Report):
     comparisons: tuple[Comparison, ...] = field(repr=False)
     alpha: float
     rows: int
+    notes: tuple[str, ...] = field(repr=False, kw_only=True)
     advice: str = field(repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -72,13 +75,12 @@ class Ranking(Report):
             waiting.remove(order[-1])
         object.__setattr__(self, "order", tuple(order))
         object.__setattr__(self, "bits", {name: self.bits[name] for name in order})
-        object.__setattr__(self, "best", None if self._rivals() else order[0])
+        wins = not self._rivals() and self._is_useful(order[0])
+        object.__setattr__(self, "best", order[0] if wins else None)
 
     def beats(self, a: Any, b: Any) -> bool:
         """Whether `a` is better than `b` beyond chance, directly or through others."""
-        for name in (a, b):
-            if name not in self.bits:
-                raise ValueError(f"{show(name)} is not among {show(self.order)}")
+        self._check_names(a, b)
         return b in self._beaten_by(a)
 
     def to_frame(self) -> pd.DataFrame:
@@ -94,9 +96,15 @@ class Ranking(Report):
         """The curves behind the ranking."""
         raise NotImplementedError
 
+    def _check_names(self, *names: Any) -> None:
+        for name in names:
+            if name not in self.bits:
+                raise ValueError(f"{show(name)} is not among {show(self.order)}")
+
     def _finish(self, ax: "Axes") -> "Axes":
         """Give a plot the verdict as its title, and a legend beside it."""
-        ax.set_title("Undecided" if self._rivals() else f"{literal(self.best)} is best", loc="left")
+        title = "Undecided" if self.best is None else f"{literal(self.best)} is best"
+        ax.set_title(title, loc="left")
         legend_beside(ax)
         return ax
 
@@ -119,13 +127,17 @@ class Ranking(Report):
                 f"Undecided: {listed([leader, *rivals])} cannot be told apart. "
                 f"{self._doubt(leader, rivals[0])}"
             )
+        elif self.best is None:
+            yield f"Undecided: {leader} is not clearly better than having no features."
         elif len(self.order) > 1:
             yield f"{leader} is best. {self._evidence(leader, self.order[1])}"
         header, cells = self._table()
         rows = [(str(name), *cells[name], self._summary(name)) for name in self.order]
         yield Grid(("representation", *header, "beats"), rows)
-        yield self._yardstick(leader)
-        if self.advice and (rivals or self.bits[leader] > 0.9 * self.baseline_bits):
+        yield " ".join([self._yardstick(leader), *self._details()])
+        if self.notes:
+            yield " ".join(self.notes)
+        if self.advice:
             yield self.advice
 
     def _summary(self, name: Any) -> str:
@@ -134,12 +146,20 @@ class Ranking(Report):
 
     def _p_value(self, better: Any, worse: Any) -> str:
         p = next((c.p_value for c in self.comparisons if (c.better, c.worse) == (better, worse)), 1)
-        return "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
+        return "p < 0.0001" if p < 1e-4 else f"p = {p:.{_digits(p, self.alpha)}g}"
 
     # What a method says in its own way.
 
     def _score(self, name: Any) -> float:
         return self.bits[name]
+
+    def _is_useful(self, name: Any) -> bool:
+        """Whether a name beats having no features."""
+        return True
+
+    def _details(self) -> Iterable[str]:
+        """Sentences that follow the comparison with no features."""
+        return ()
 
     def _columns(self) -> dict[str, Mapping[Any, Any]]:
         """Further columns of `to_frame`."""
@@ -164,3 +184,8 @@ class Ranking(Report):
         if bits < self.baseline_bits:
             return text
         return f"{text} So no representation here saves this learner any bits."
+
+
+def _digits(p: float, alpha: float) -> int:
+    """Enough digits to show on which side of `alpha` a p-value lies."""
+    return next((d for d in range(2, 16) if f"{p:.{d}g}" != f"{alpha:.{d}g}"), 2)

@@ -6,15 +6,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy import fft, special, stats
+from scipy import fft, special
 
 from ..._support.checks import Array
 
 #: Kendall's test is exact up to this many points, and uses the normal limit beyond.
 _EXACT_POINTS = 100
-#: The spread of a difference in errors, over what it would be if rows were independent. Rows share
-#: a fitted model, and a test may be looked at three times. Calibrated on equally good pairs.
-_SPREAD = 1.55
 
 
 def sign_test(wins: int, losses: int) -> float:
@@ -60,10 +57,10 @@ def trend_test(values: Sequence[float]) -> float:
     (120, 1.0)
     """
     n, series = len(values), np.asarray(values)
+    rises = int(np.count_nonzero(np.triu(series[:, None] < series)))
     if n > _EXACT_POINTS:
-        p = stats.kendalltau(np.arange(n), series, alternative="greater").pvalue
-        return float(np.nan_to_num(p, nan=1.0))
-    rises = np.count_nonzero(np.triu(series[:, None] < series))
+        deviation = math.sqrt(n * (n - 1) * (2 * n + 5) / 72)
+        return float(special.ndtr((n * (n - 1) / 4 + 0.5 - rises) / deviation))
     return min(float(_rises(n)[rises:].sum()), 1.0) if rises else 1.0
 
 
@@ -99,41 +96,16 @@ def frequency_test(errors: Array, alpha: float = 0.05) -> bool:
     )
 
 
-def paired_test(gains: Array, groups: Array | None = None) -> float:
-    """The one-sided p-value that a model's mean gain over another, row by row, is not above 0.
-
-    The variance of the total gain is that between rows, or between groups if that is larger,
-    plus an allowance for the luck of the fitted models, which all rows share.
-
-    Examples
-    --------
-    >>> round(paired_test(np.repeat([1, -1, 0], [30, 10, 960])), 3)
-    0.021
-    """
-    scale = float(np.abs(gains).max())
-    if not scale or len(gains) < 2:
-        return 1.0
-    gains = np.divide(gains, scale, dtype=float)
-    variance = squares = float(np.square(gains).sum())
-    units = len(gains)
-    if groups is not None:
-        surprises = np.bincount(groups, gains - gains.mean())
-        units = len(surprises)
-        variance = max(squares, float(np.square(surprises).sum()) * units / (units - 1))
-    score = gains.sum() / math.sqrt(variance + (_SPREAD**2 - 1) * squares)
-    return float(special.stdtr(units - 1, -score))
-
-
 def holm(p_values: Mapping[Any, float]) -> dict[Any, float]:
-    """One-sided p-values, corrected for both directions and, by Holm's method, for each other.
+    """P-values corrected for each other, by Holm's method.
 
     Examples
     --------
-    >>> holm({"a": 0.01, "b": 0.015, "c": 0.001})
+    >>> holm({"a": 0.02, "b": 0.03, "c": 0.002})
     {'c': 0.006, 'a': 0.04, 'b': 0.04}
     """
     corrected, highest = {}, 0.0
     for rank, key in enumerate(sorted(p_values, key=p_values.__getitem__)):
-        highest = max(highest, min(2 * (len(p_values) - rank) * p_values[key], 1.0))
+        highest = max(highest, min((len(p_values) - rank) * p_values[key], 1.0))
         corrected[key] = highest
     return corrected

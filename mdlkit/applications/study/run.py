@@ -13,6 +13,7 @@ from sklearn.base import RegressorMixin
 
 from ..._support.checks import Array, Seed, among, generator, show, whole
 from ..._support.parallel import Workers
+from ..._support.shuffle import draw_seed
 from ...algorithms.kdtree import nearest_others
 from ...data.alignment import check_aligned
 from ...data.table import Table
@@ -25,7 +26,7 @@ from ...measures.complexity.compressibility import (
     error_scale,
     read_sample,
 )
-from ...measures.messages.candidate import Candidate, LearnerError, draw_seed, seeded, small_samples
+from ...measures.messages.candidate import Candidate, LearnerError, seeded, small_samples
 from .relations import relate
 from .report import Study
 
@@ -160,8 +161,7 @@ def _mistakes(name: Any, sample: _Sample, fold: int, settings: _Settings) -> int
             held = np.arange(len(labels)) % settings.folds == fold
             train, test = order[~held], order[held]
             candidate = Candidate.of(where, sample.X, learner)
-            model = candidate.fit(train, labels)
-            return int((candidate.predict(model, test, labels) != labels.codes[test]).sum())
+            return int((candidate.trained(train, labels).predict(test) != labels.codes[test]).sum())
         # A step such as StandardScaler(copy=False) writes to what it is given.
         model, X, X_test = map(deepcopy, (learner, sample.X, sample.X_test))
         model.fit(X, labels.values())

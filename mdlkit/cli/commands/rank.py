@@ -3,6 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
+import pandas as pd
+
 from ...data.table import as_table
 from ...learners.base import TableEstimator
 from ...learners.named.registry import as_learner
@@ -15,23 +17,25 @@ def run(arguments: Namespace) -> None:
     """Rank the representations by the chosen method."""
     if arguments.as_published and arguments.method != "acr":
         raise ValueError("--as-published goes with --method acr")
-    if arguments.code and arguments.method != "prequential":
-        raise ValueError("--code goes with --method prequential")
+    for option in ("code", "time"):
+        if getattr(arguments, option) and arguments.method != "prequential":
+            raise ValueError(f"--{option} goes with --method prequential")
     if arguments.groups is not None and arguments.method == "acr":
         raise ValueError("--groups needs a method that holds rows out: prequential, cv or holdout")
     check_plot(arguments)
     problem = read_problem(arguments)
     regression = problem.precision is not None
-    names = arguments.learner or ["cart" if regression else "id3"]
-    learners = {name.lower(): as_learner(name, regression) for name in names}
+    learners = {name.lower(): as_learner(name, regression) for name in arguments.learner or ()}
     representations = problem.representations
     if all(isinstance(learner, TableEstimator) for learner in learners.values()):
-        for name in representations:  # in place, so that a large table is not held twice
-            representations[name] = as_table(representations[name], f"representation {name!r}")
+        for name, X in representations.items():  # in place, so that a large table is not held twice
+            if isinstance(X, pd.DataFrame):
+                representations[name] = as_table(X, f"representation {name!r}", infinite=True)
     optional = {
         "alpha": arguments.alpha,
         "code": arguments.code,
         "groups": problem.groups,
+        "time": problem.time,
         "precision": problem.precision,
     }
     with backend(arguments) as n_jobs:
@@ -39,7 +43,7 @@ def run(arguments: Namespace) -> None:
             arguments,
             representations,
             problem.y,
-            learners if len(learners) > 1 else next(iter(learners.values())),
+            learners if len(learners) > 1 else next(iter(learners.values()), None),
             rng=arguments.seed,
             n_jobs=n_jobs,
             **{name: value for name, value in optional.items() if value is not None},

@@ -94,7 +94,7 @@ class Discretes(Laned):
 
     def _far(self, values: Array) -> list[tuple[int, int]]:
         """The index of each value that is as far out as `_NEAR`, and the integer that is there."""
-        if -(2**61) < values.min(initial=0) and values.max(initial=0) < 2**61:
+        if values.min(initial=0) > -(2**61) and values.max(initial=0) < 2**61:
             return []
         nearest = np.rint(self.centres.clip(-LARGEST, LARGEST)).astype(np.int64)
         low, high = (np.broadcast_to(nearest + end, self.n) for end in _NEAR)

@@ -6,15 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.checks import Array, among
+from ..._support.checks import Array
 from ...codes.core.choices import Bits, flag, one_of
-from ...codes.core.code import Steps
-from ...codes.core.language import language, named, reject
+from ...codes.core.code import Code, Steps
+from ...codes.core.language import itself, language, named, reject
 from ...codes.integers.classic import elias_omega
 from ...codes.integers.numbers import from_zero, signed
+from ...codes.reals.residuals import residual_code
 from ...codes.universal.labels import error_list, error_list_bits, label_bits, label_code
 from ...data.targets import Amounts, Labels, Target
-from .candidate import Candidate
+from .candidate import Fitted
+
+#: No residual has this many digits, so the number says that a density sends them.
+_DENSITY = 56
+_FIRST = from_zero(elias_omega())
 
 
 class Corrections:
@@ -26,12 +31,13 @@ class Corrections:
     #: What `losses` measures.
     loss_name: str
 
-    def forecast(self, candidate: Candidate, train: Array, test: Array, target: Target) -> Array:
-        """Fit on the rows `train`, and forecast the rows `test`."""
-        known = target.codes[train]
-        if known.min() == known.max():  # many learners refuse a single class
-            return self.certain(np.full(len(test), known[0]))
-        return self._forecast(candidate, candidate.fit(train, target), test, target)
+    def ask(self, fitted: Fitted, rows: Array) -> Array:
+        """A model's forecasts for some rows."""
+        return fitted.predict(rows)
+
+    def code(self, forecasts: Array | None, n: int) -> Code[Array]:
+        """The code for `n` targets, with or without forecasts."""
+        return _targets(self, forecasts, n)
 
     def certain(self, predictions: Array) -> Array:
         """Plain predictions as forecasts."""
@@ -51,19 +57,26 @@ class Corrections:
     def send_alone(self, n: int) -> Steps[Array]:
         raise NotImplementedError
 
-    def _forecast(self, candidate: Candidate, model: Any, test: Array, target: Target) -> Array:
-        return candidate.predict(model, test, target)
+    def shares(self, losses: Array) -> Array:
+        """About what each row adds to the codelength, from the `losses` of all."""
+        raise NotImplementedError
 
 
-def corrections_for(target: Target, code: str = "errors") -> Corrections:
-    """The code that the `code` argument names, for this kind of target."""
-    among(code, "code", ("errors", "probabilities"))
+def corrections_for(target: Target, code: str = "mixer") -> Corrections:
+    """The code that the `code` argument names, or else the default for this kind of target."""
     if isinstance(target, Labels):
-        return (LabelErrors if code == "errors" else Probabilities)(target.n_classes)
+        return (Probabilities if code == "probabilities" else LabelErrors)(target.n_classes)
     assert isinstance(target, Amounts)
-    if code != "errors":
+    if code == "probabilities":
         raise ValueError("code='probabilities' is for class labels, not for precision=")
-    return Residuals(target.precision)
+    return Residuals(target.precision, by_density=code != "errors")
+
+
+@language
+def _targets(corrections: Corrections, forecasts: Array | None, n: int) -> Steps[Array]:
+    if forecasts is None:
+        return (yield from corrections.send_alone(n))
+    return (yield from corrections.send(forecasts))
 
 
 @dataclass(frozen=True)
@@ -76,6 +89,10 @@ class LabelErrors(Corrections):
     def price(self, forecasts: Array, truth: Array) -> tuple[float, Array]:
         wrong = forecasts != truth
         return error_list_bits(len(truth), int(np.count_nonzero(wrong)), self.n_classes), wrong
+
+    def shares(self, losses: Array) -> Array:
+        rate = (losses.sum() + 0.5) / (len(losses) + 1)
+        return np.where(losses, np.log2(max(self.n_classes - 1, 1) / rate), -np.log2(1 - rate))
 
     def send(self, forecasts: Array) -> Steps[Array]:
         k = self.n_classes
@@ -116,15 +133,11 @@ class Probabilities(LabelErrors):
             labels.append((yield one_of(range(self.n_classes), weights), i))
         return np.array(labels, int)
 
-    def _forecast(self, candidate: Candidate, model: Any, test: Array, target: Target) -> Array:
-        if not hasattr(model, "predict_proba"):
-            return self.certain(candidate.predict(model, test, target))
-        forecasts = np.zeros((len(test), self.n_classes))
-        columns = slice(None) if candidate.is_native else target.encode(model.classes_)
-        forecasts[:, columns] = model.predict_proba(candidate.take(test))
-        if not ((forecasts >= 0).all() and (forecasts.sum(axis=1) > 0).all()):
-            raise ValueError("predict_proba gave a row that is not a distribution")
-        return forecasts
+    def shares(self, losses: Array) -> Array:
+        return losses
+
+    def ask(self, fitted: Fitted, rows: Array) -> Array:
+        return fitted.chances(rows)
 
     def _calibrated(self, forecasts: Array, power: float, floor: float) -> Array:
         tempered = forecasts**power
@@ -144,23 +157,35 @@ class Probabilities(LabelErrors):
 class Residuals(Corrections):
     """Integer residuals: the number of binary digits of each, then its sign and other digits.
 
-    The numbers of digits go by the add-half code, which learns the scale of the residuals, so
-    the code has no parameter to choose and a wild prediction costs only its own digits.
+    The numbers of digits go by the add-half code, which learns the scale of the residuals. With
+    `by_density` they go by `residual_code` instead if that is shorter, as it nearly always is.
     """
 
     precision: float
+    by_density: bool
     loss_name = "mean absolute error"
 
     def price(self, forecasts: Array, truth: Array) -> tuple[float, Array]:
-        residuals = np.abs(truth - forecasts)
-        digits = _digits(residuals)
-        counts = np.bincount(digits).tolist()
-        bits = elias_omega().codelength(len(counts)) + label_bits(counts) + int(digits.sum())
-        return bits, residuals * self.precision
+        return self._shortest(truth - forecasts)[0], np.abs(truth - forecasts) * self.precision
+
+    def shares(self, losses: Array) -> Array:
+        return np.log2(losses + (np.median(losses) or self.precision))
 
     def send(self, forecasts: Array) -> Steps[Array]:
-        residuals = yield _residuals(len(forecasts)), named("residuals", lambda y: y - forecasts)
+        residuals = yield (
+            _residuals(self, len(forecasts)),
+            named("residuals", lambda y: y - forecasts),
+        )
         return forecasts + np.array(residuals, np.int64)
+
+    def _shortest(self, residuals: Array) -> tuple[float, int]:
+        """The codelength, and the message's first number: the most digits, or `_DENSITY`."""
+        digits = _digits(residuals)
+        counts = np.bincount(digits).tolist()
+        ways = [(label_bits(counts) + int(digits.sum()), len(counts) - 1)]
+        if self.by_density:
+            ways.append((residual_code(len(residuals)).codelength(residuals), _DENSITY))
+        return min((bits + _FIRST.codelength(first), first) for bits, first in ways)
 
     def baseline(self, truth: Array) -> float:
         centre = _median(truth)
@@ -174,9 +199,11 @@ class Residuals(Corrections):
 
 
 @language
-def _residuals(n: int) -> Steps[list[int]]:
-    most = yield from_zero(elias_omega()), named("most digits", lambda r: int(_digits(r).max()))
-    if most > 55:
+def _residuals(code: Residuals, n: int) -> Steps[Any]:
+    most = yield _FIRST, named("most digits", lambda r: code._shortest(r)[1])
+    if most == _DENSITY:
+        return (yield residual_code(n), itself)
+    if most > _DENSITY:
         reject("a residual is out of range")
     residuals = []
     for i, digits in enumerate((yield label_code(n, most + 1), named("digits", _digits))):

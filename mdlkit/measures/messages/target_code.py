@@ -1,12 +1,15 @@
 """What the two-part and the prequential message share: a user's y as the value that is sent."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from bitarray import frozenbitarray
 
 from ..._support.checks import Array, show
 from ...codes.core.code import Code, Steps
+from ...codes.core.errors import DecodeError
 from ...codes.core.language import named
 from ...data.targets import Labels, Target, as_amounts, as_labels
 
@@ -21,13 +24,19 @@ def blank_target(rows: int, classes: Any, precision: float | None) -> Target:
     return labels.holding(np.arange(rows) % labels.n_classes)
 
 
-def target_code(code: Code[Array], blank: Target) -> Code[Array]:
-    """A code for a user's `y`, from a code for its integers."""
-    return _TargetCode(code, blank)
+def target_code(code: Code[Array], blank: Target, rehearsed: bool = False) -> Code[Array]:
+    """A code for a user's `y`, from a code for its integers.
+
+    A `rehearsed` code decodes each message before it hands it over. That is for codes that rest
+    on someone else's learner, which may not do the same thing twice.
+    """
+    return _TargetCode(code, blank, rehearsed)
 
 
 def format_loss(loss: float, name: str) -> str:
-    return f"{loss:.1%}" if name == "error rate" else f"{loss:.4g}"
+    if name == "error rate":
+        return f"{loss:.1%}"
+    return f"{loss:,.0f}" if 1e3 <= loss < 1e15 else f"{loss:.4g}"
 
 
 def versus_baseline(bits: float, baseline: float) -> str:
@@ -43,6 +52,19 @@ def versus_baseline(bits: float, baseline: float) -> str:
 class _TargetCode(Code[Array]):
     code: Code[Array]
     blank: Target
+    rehearsed: bool
+
+    def encode(self, x: Any, *, limit: int | None = None) -> frozenbitarray:
+        bits = super().encode(x, limit=limit)
+        if self.rehearsed:
+            with suppress(DecodeError):
+                if np.array_equal(self.code.decode(bits), self._integers(x)):
+                    return bits
+            raise ValueError(
+                "the message would not decode, because the learner does not give the same "
+                "forecasts each time that it is fitted. Give every part of it a seed"
+            )
+        return bits
 
     @property
     def _size(self) -> int:

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..._support.checks import Array, Seed, generator
 from ..._support.report import Grid, Report
+from ..._support.shuffle import draw_seed
 from ...codes.core.code import Code, Steps
 from ...codes.core.language import language, named
 from ...data.alignment import count_rows
-from ...data.targets import Target
+from ...data.table import as_table
+from ...data.targets import Labels, Target
 from ...learners.pricing.description import Description
 from ...learners.pricing.dispatch import describe
-from .candidate import Candidate, draw_seed, read_target
+from .candidate import Candidate, read_target
 from .corrections import corrections_for
 from .target_code import blank_target, target_code, versus_baseline
 
@@ -64,7 +67,7 @@ def two_part_codelength(
     ----------
     X : array, list of rows or DataFrame
     y : labels, or numbers if `precision` is given
-    learner : estimator, default ID3
+    learner : estimator or name, default ID3
         One that `model_codelength` can price. A clone is fitted on all the rows.
     precision : float, optional
         For regression: the step to which targets are rounded and sent.
@@ -79,8 +82,8 @@ def two_part_codelength(
     >>> result.errors, result.bits < result.baseline_bits
     (0, True)
     """
-    target = read_target(y, precision, {"X": X})
-    candidate = Candidate.agreed("X", X, learner, target, draw_seed(generator(rng)))
+    target = read_target(y, precision, {"X": X}, [learner])
+    candidate = _agreed(X, learner, target, rng)
     return price_sample(candidate, np.arange(len(target)), target)[0]
 
 
@@ -103,10 +106,10 @@ def two_part_code(
     ['no', 'yes', 'yes', 'no']
     """
     blank = blank_target(count_rows(X, "X"), classes, precision)
-    candidate = Candidate.agreed("X", X, learner, blank, draw_seed(generator(rng)))
+    candidate = _agreed(X, learner, blank, rng)
     # A model's code depends on X and the alphabet alone, so any fitted model will give it.
     receiver = _describe(candidate, np.arange(len(blank)), blank)
-    return target_code(_two_parts(candidate, receiver, blank), blank)
+    return target_code(_two_parts(candidate, receiver, blank), blank, not candidate.is_native)
 
 
 def price_sample(
@@ -119,6 +122,18 @@ def price_sample(
     baseline, errors = corrections.baseline(target.codes), int(np.count_nonzero(losses))
     parts = (model_bits + error_bits, model_bits, error_bits, baseline, errors, len(target))
     return TwoPartCodelength(*parts), losses
+
+
+def _agreed(X: Any, learner: Any, target: Target, rng: Seed) -> Candidate:
+    """By default the dissertation's learner, or for amounts scikit-learn's regression tree."""
+    if learner is None and isinstance(target, Labels):
+        learner = "id3"
+    elif learner is None:
+        from sklearn.tree import DecisionTreeRegressor
+
+        learner = DecisionTreeRegressor(min_samples_leaf=5)
+        X = X if sparse.issparse(X) else as_table(X).values  # it takes whatever ID3 does
+    return Candidate.agreed("X", X, learner, target, draw_seed(generator(rng)))
 
 
 def _describe(candidate: Candidate, sample: Array, target: Target) -> Description:

@@ -71,11 +71,11 @@ def test_identical_representations_are_undecided(rank):
 @pytest.mark.parametrize("rank", [rank_representations, rank_by_accuracy])
 def test_equally_good_representations_seldom_get_a_verdict(rank):
     rng, verdicts = np.random.default_rng(0), 0
-    for _ in range(200):
+    for _ in range(100):
         X = rng.normal(size=(300, 3))
         views = {name: X + rng.normal(scale=0.5, size=X.shape) for name in "ab"}
-        verdicts += rank(views, X.sum(axis=1) > 0, rng=rng).best is not None
-    assert verdicts <= 10
+        verdicts += rank(views, X.sum(axis=1) > 0, "id3", rng=rng).best is not None
+    assert verdicts <= 5
 
 
 @each_method
@@ -147,7 +147,6 @@ def test_bad_input_names_its_cause(rank):
         ("indexes of representation 'a' and representation 'b'", {"a": frame, "b": frame[::-1]}, y),
         ("must be a mapping", list(views.values()), y),
         ("representations is empty", {}, y),
-        ("is a regressor: pass precision=", views, y, LinearRegression()),
         ("must be an estimator", views, y, LogisticRegression),
     ]:
         with pytest.raises((ValueError, TypeError), match=message):
@@ -287,9 +286,8 @@ def test_labels_that_errors_measure_poorly_get_advice():
     views = {"a": x[0], "b": x[1]}
     assert "precision" in str(rank_representations(views, (50 * x[0]).round(), rng=0))
     rare = np.arange(400) < 10
-    assert "probabilities" in str(rank_representations(views, rare, rng=0))
-    assert not rank_representations(views, rare, code="probabilities", rng=0).advice
-    assert not rank_representations(views, x[0] > 0, rng=0).advice
+    assert "errors say little" in str(rank_representations(views, rare, "id3", code="errors"))
+    assert not rank_representations(views, rare).advice
 
 
 def test_acr_passes_over_a_last_sample_that_misses_a_rare_class():

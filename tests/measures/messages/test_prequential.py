@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from mdlkit import LearnerError, PrequentialCodelength, elias_omega, prequential_codelength
-from mdlkit.measures.messages.schedule import Block
+from mdlkit.measures.messages.curve import CurvePoint as Block
 
 
 class Spy(ClassifierMixin, BaseEstimator):
@@ -34,7 +34,8 @@ def log():
 
 def test_each_block_is_an_error_list_from_all_earlier_rows(log):
     y = np.arange(200) % 3
-    result = prequential_codelength(np.arange(200)[:, None], y, Spy(), rng=0)
+    result = prequential_codelength(np.arange(200)[:, None], y, Spy(), code="errors")
+    del log[0]  # an unknown learner is fitted twice at first, to see that it repeats itself
     assert [(len(train), len(test)) for train, test in log] == [(25, 25), (50, 50), (100, 100)]
     assert sorted(log[-1][0] + log[-1][1]) == list(range(200))
     for (_, test), block in zip(log, result.curve[1:], strict=True):
@@ -59,7 +60,7 @@ def test_random_labels_do_not_compress():
 
 def test_blocks_too_early_for_the_learner_go_without_a_model():
     X = np.arange(400.0)[:, None]
-    curve = prequential_codelength(X, X[:, 0] < 200, KNeighborsClassifier(60), rng=0).curve
+    curve = prequential_codelength(X, X[:, 0] < 200, KNeighborsClassifier(60), code="errors").curve
     assert [math.isnan(block.loss) for block in curve] == [b.trained_on < 60 for b in curve]
 
 

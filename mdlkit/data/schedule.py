@@ -1,0 +1,109 @@
+"""The order in which rows are sent, and how they are split into blocks, batches and folds."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from .._support.checks import Array
+from .._support.shuffle import permutation
+
+#: The fewest rows in the first block, where the data allow.
+FIRST_BLOCK = 16
+#: The batches in a block. In time order they are few, so that a forecast looks well ahead.
+_BATCHES, _BATCHES_IN_TIME = 8, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """An order of the rows, cut into blocks that double up to half of them.
+
+    A user's learner is refitted after each block. The mixture learns after each *batch*, which
+    is a part of a block.
+
+    Attributes
+    ----------
+    bounds : tuple of int
+        The positions at which blocks start and end.
+    cuts : ndarray or None
+        The only positions at which they may, if rows must stay together.
+    batches_in_block : int
+    """
+
+    order: Array
+    bounds: tuple[int, ...]
+    cuts: Array | None = None
+    batches_in_block: int = _BATCHES
+
+    @classmethod
+    def draw(cls, rows: int, groups: Array | None, random: np.random.Generator) -> Self:
+        """Shuffled rows, in which each group stays together."""
+        order, cuts = permutation(random, rows), None
+        if groups is not None:
+            turn = permutation(random, groups.max() + 1)[groups]
+            order = order[turn[order].argsort(kind="stable")]
+            cuts = np.flatnonzero(np.diff(groups[order])) + 1
+        return cls(order, _bounds(rows, rows, cuts), cuts)
+
+    @classmethod
+    def in_time(cls, times: Array, groups: Array | None, shift: int = 0) -> Self:
+        """Rows in time order. Each `shift` moves the ends of the blocks a tenth earlier."""
+        order = times.argsort(kind="stable")
+        apart = np.diff(times[order]) > 0
+        if groups is not None:
+            last = np.zeros(groups.max() + 1, int)
+            last[groups[order]] = np.arange(len(order))
+            apart &= (np.maximum.accumulate(last[groups[order]]) == np.arange(len(order)))[:-1]
+        if not apart.any():
+            raise ValueError(
+                "time must hold at least 2 different values"
+                if groups is None
+                else "the groups overlap in time, so none can be sent before the others. Pass "
+                "time= to forecast later rows of these groups, or groups= to forecast new groups"
+            )
+        cuts, rows = np.flatnonzero(apart) + 1, len(order)
+        return cls(order, _bounds(rows, rows - rows * shift // 10, cuts), cuts, _BATCHES_IN_TIME)
+
+    @property
+    def group_size(self) -> float:
+        """The mean number of rows that stay together."""
+        return 1.0 if self.cuts is None else len(self.order) / (len(self.cuts) + 1)
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each block starts and stops."""
+        return list(pairwise(self.bounds))
+
+    def batches(self) -> list[Array]:
+        """The rows of each batch."""
+        bounds, count = np.array(self.bounds), self.batches_in_block
+        ends = bounds[:-1, None] + np.diff(bounds)[:, None] * np.arange(count) // count
+        ends = np.unique(_nearest(ends[ends > 0], self.cuts)).tolist()
+        return [self.order[start:stop] for start, stop in pairwise([0, *ends, len(self.order)])]
+
+
+def deal(codes: Array, groups: Array | None, folds: int, random: np.random.Generator) -> Array:
+    """Each row's fold: whole groups are dealt in turn, or else rows in order of target."""
+    if groups is not None:
+        fold: Array = permutation(random, groups.max() + 1)[groups] % folds
+        return fold
+    if len(codes) < 2:
+        raise ValueError("holding rows out needs at least 2 rows")
+    order = permutation(random, len(codes))
+    fold = np.empty_like(order)
+    fold[order[codes[order].argsort(kind="stable")]] = np.arange(len(order)) % folds
+    return fold
+
+
+def _bounds(rows: int, whole: int, cuts: Array | None) -> tuple[int, ...]:
+    halves = [whole >> i for i in range(1, whole.bit_length())]
+    halves[1:] = [half for half in halves[1:] if half >= FIRST_BLOCK]
+    return tuple(sorted({0, *_nearest(np.array(halves, int), cuts).tolist(), rows}))
+
+
+def _nearest(positions: Array, cuts: Array | None) -> Array:
+    """The cut nearest to each position; of two, the earlier."""
+    if cuts is None:
+        return positions
+    nearest: Array = cuts[np.searchsorted(cuts[:-1] + cuts[1:], 2 * positions)]
+    return nearest

@@ -1,0 +1,134 @@
+"""The experts, which learn side by side and each forecast the next rows."""
+
+import numpy as np
+
+from ..._support.checks import Array
+from .features import Features
+from .linear import Linear
+from .neighbors import Neighbors
+from .quadratic import Discriminant, Polynomial
+from .trees import Forest
+
+#: The cells that the neighbours' searches may visit in all, and the least and most rows searched.
+_SEARCHED, _POOL = 2**34, (512, 8192)
+#: Amounts are held in by fences that the first rows cannot place. Up to this many rows, the
+#: linear experts start again whenever the rows have doubled.
+_UNSETTLED = 2**15
+
+
+class Experts:
+    """No experts at all, which is what having no features comes to; and the base of any others."""
+
+    #: The kind of learner behind each forecast.
+    kinds: tuple[str, ...] = ()
+
+    def forecast(self, rows: Array) -> Array | None:
+        """Rows by `kinds` by outputs, or None if there is nothing to say yet.
+
+        For labels the outputs are the chances of the classes. Otherwise the one output is the
+        target, in steps of its precision.
+        """
+        return None
+
+    def learn(self, rows: Array, truth: Array) -> None:
+        """Take the targets of some rows, as integers."""
+
+
+class Panel(Experts):
+    """Trees, linear models, a quadratic model and nearest neighbours.
+
+    Parameters
+    ----------
+    features
+        All the rows, which `forecast` and `learn` take by number.
+    n_classes
+        None for amounts.
+    """
+
+    def __init__(self, features: Features, n_classes: int | None, random: np.random.Generator):
+        layout, size = features.layout, len(features)
+        self.features, self._is_real, self._outputs = features, n_classes is None, n_classes or 1
+        self._width = width = len(layout.ordered)
+        self.kinds = (
+            *["linear"] * 2 * bool(width or features.rare.nnz),
+            *["trees", "trees", "neighbors", "neighbors"] * bool(width),
+            *["quadratic"] * bool(layout.n_numbers),
+        )
+        self._pool = int(np.clip(_SEARCHED // (size * max(width, 1)), *_POOL))
+        self._seen, self._restart, self._centre = 0, 0, 0.0
+        self._order, self._truth = np.empty((2, size), np.int64)
+        self._levels = np.empty_like(features.levels)
+        self._forest = Forest(layout.ordered, self._outputs, random)
+        self._linear = self._new_linear()
+
+    def forecast(self, rows: Array) -> Array | None:
+        if not self._seen or not self.kinds:
+            return None
+        new = self.features.take(rows)
+        pairs = zip(self._linear, (new.scores, new.plain), strict=True)
+        parts = [model.forecast(dense, new.rest)[:, None] for model, dense in pairs]
+        if self._width:
+            parts += [self._forest.forecast(new.levels), self._neighbors.forecast(new.places)]
+        if self.features.layout.n_numbers:
+            parts.append(self._quadratic.forecast(new)[:, None])
+        return np.asarray(np.concatenate(parts, axis=1) + self._centre)
+
+    def learn(self, rows: Array, truth: Array) -> None:
+        if not self.kinds:
+            return
+        start, stop = self._seen, self._seen + len(rows)
+        self._seen, self._order[start:stop], self._truth[start:stop] = stop, rows, truth
+        self._levels[start:stop] = self.features.levels[rows]
+        if self._is_real and self._restart <= min(stop, _UNSETTLED):
+            self._centre = float(np.sort(self._truth[:stop])[stop // 2])
+            self._linear, self._restart, start = self._new_linear(), 2 * stop, 0
+        outputs, amounts = self._targets()
+        for first in range(start, stop, _POOL[1]):
+            part = slice(first, min(first + _POOL[1], stop))
+            new = self.features.take(self._order[part])
+            for model, dense in zip(self._linear, (new.scores, new.plain), strict=True):
+                model.learn(dense, new.rest, outputs[part], amounts[part])
+        if self._width:
+            self._forest.learn(self._levels[:stop], outputs, amounts, len(rows))
+            self._refit(slice(max(stop - self._pool, 0), stop), outputs, amounts)
+
+    def _refit(self, latest: slice, outputs: Array, amounts: Array) -> None:
+        """The experts that keep the latest rows, and ask the trees which columns count."""
+        layout, importance = self.features.layout, self._forest.importance()
+        rows = self.features.take(self._order[latest])
+        outputs, amounts = outputs[latest], amounts[latest]
+        is_number = layout.ordered > 0
+        self._neighbors = Neighbors(
+            rows.places, is_number, importance, outputs, amounts, self._outputs
+        )
+        if len(ranked := np.argsort(-importance[: layout.n_numbers], kind="stable")):
+            self._quadratic = (
+                Polynomial(rows, ranked, outputs, amounts)
+                if self._is_real
+                else Discriminant(rows, ranked, outputs, self._outputs)
+            )
+
+    def _targets(self) -> tuple[Array, Array]:
+        """For each row so far an output and an amount: its class and 1, or 0 and its value."""
+        truth = self._truth[: self._seen]
+        if not self._is_real:
+            return truth.astype(np.uint32), np.ones(len(truth))
+        sample = np.sort(truth[:: 1 + len(truth) // 4096])
+        # The bulk is that of the different values, as most rows may share one.
+        values = np.append(sample[np.flatnonzero(np.diff(sample))], sample[-1])
+        trimmed = (len(values) + 16) // 20
+        low, high = float(values[trimmed]), float(values[-1 - trimmed])
+        margin = 4 * (high - low) if trimmed else np.inf
+        amounts = truth.astype(float).clip(low - margin, high + margin) - self._centre
+        return np.zeros(len(truth), np.uint32), amounts
+
+    def _new_linear(self) -> list[Linear]:
+        """A cautious model of the normal scores, and a bold one of the plain values."""
+        layout, rare = self.features.layout, self.features.rare
+        dense = layout.n_numbers + layout.n_indicators
+        unit = 1 / np.sqrt(max(self._width + rare.nnz / len(self.features), 1))
+        bold = 2.0**20 if self._is_real else 8 * unit
+        return [
+            Linear(np.append(np.full(dense, v), max(v, 4)), self._outputs, rare.shape[1], sparse)
+            for v, sparse in ((unit / 2, unit), (bold, 8 * unit))
+        ]
