@@ -6,7 +6,7 @@ While they are long, the ratios of a run of items are multiplied together first.
 """
 
 from collections.abc import Sequence
-from math import log2, perm, sqrt
+from math import log2, sqrt
 from typing import Any
 
 from gmpy2 import comb, divexact, fac, iroot, mpz
@@ -116,7 +116,7 @@ def _lowered(binomial: Any, c: int, lower: int, i: int) -> Any:
     """C(lower, i), from C(c, i + 1)."""
     if (gap := c - lower) > i // 2:
         return comb(lower, i)
-    return divexact(binomial * ((i + 1) * perm(c - i - 1, gap - 1)), perm(c, gap))
+    return divexact(binomial * ((i + 1) * comb(c - i - 1, gap - 1)), gap * comb(c, gap))
 
 
 def _upper_guess(binomial: Any, c: int, i: int, target: Any) -> int:
