@@ -10,6 +10,7 @@ from bitarray import bitarray
 
 from ..._support.checks import Array
 from ..bulk.blocks import Repeated, kernels
+from ..bulk.kernels.constants import COLUMNS
 from ..bulk.lanes import Laned, Write
 from ..core.choices import integer_weights
 from ..core.code import Choice
@@ -93,8 +94,8 @@ class _Groups:
         if shares[weights > 0].min() >= 2.0**-100:  # so that no product underflows
             self.size = max(size for size in range(1, 9) if size == 1 or k**size <= 256)
         row = reduce(np.multiply.outer, [shares] * self.size) if self.size > 1 else weights.copy()
-        self.table = np.empty(3 * row.size, np.int64)
-        kernels("ranges").fill_table(row.reshape(1, -1), np.empty(row.size), self.table)
+        self.table = np.empty(COLUMNS * row.size, np.int64)
+        kernels("weighted").fill_table(row.reshape(1, -1), np.empty(row.size), self.table)
         #: The symbols of each group; the reader does not look at them for groups of one.
         self.members = np.indices([min(k, 16)] * self.size).reshape(self.size, -1).T.copy()
 
@@ -107,17 +108,18 @@ class _Static(Laned, Repeated):
     @cached_property
     def _guide(self) -> Array:
         """A finer guide makes the reader guess better, but takes longer to build."""
-        starts = self.code._groups.table[::3]
+        starts = self.code._groups.table[::COLUMNS]
         bits = min(max(len(starts).bit_length() + 2, 13), self.n.bit_length() + 3, 22)
         owned = np.diff(-(-starts >> 63 - bits), append=1 << bits)
-        return np.repeat(np.arange(len(starts), dtype=np.uint32), owned)
+        rows = COLUMNS * np.arange(len(starts))
+        return np.repeat(rows.astype(np.min_scalar_type(max(rows[-1], 256))), owned)
 
     def _writer(self, symbols: Array) -> Write:
-        groups, write = self.code._groups, kernels("ranges").write_static
+        groups, write = self.code._groups, kernels("weighted").write_static
         return partial(write, groups.table, groups.k, groups.size, groups.pad, symbols)
 
     def _reader(self) -> tuple[Callable[..., None], Array]:
-        groups, read = self.code._groups, kernels("ranges").read_static
+        groups, read = self.code._groups, kernels("weighted").read_static
         out = np.empty(self._count * groups.size, np.int64)
         return partial(read, groups.table, self._guide, groups.members, out), out
 

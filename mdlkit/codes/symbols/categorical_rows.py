@@ -54,11 +54,11 @@ class _Rows(Laned):
         return symbols
 
     def _writer(self, symbols: Array) -> Write:
-        return partial(kernels("ranges").write_rows, self._rows, symbols)
+        return partial(kernels("weighted").write_rows, self._rows, symbols)
 
     def _reader(self) -> tuple[Callable[..., None], Array]:
         out = np.empty(self.n, np.int64)
-        return partial(kernels("ranges").read_rows, self._rows, out), out
+        return partial(kernels("weighted").read_rows, self._rows, out), out
 
     @property
     def _definition(self) -> Any:
