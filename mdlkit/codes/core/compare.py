@@ -13,6 +13,7 @@ from ..._support.checks import show
 
 _SEQUENCES = (list, tuple, np.ndarray, range)
 _ATOMS = frozenset({int, float, bool, str, type(None)})
+_EXACT = _ATOMS - {float}  # for these `==` is enough, as none is NaN
 
 
 def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = ()) -> str | None:
@@ -39,6 +40,18 @@ def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = 
             "outside the language, or the language forgets a field"
         )
     return None
+
+
+def all_equal(first: tuple[Any, ...], second: tuple[Any, ...]) -> bool:
+    """Whether two tuples have no `difference`. Searches need it to be quick on scalars."""
+    if len(first) != len(second):
+        return False
+    for i, a in enumerate(first):
+        if a is not (b := second[i]):
+            items = a + b if type(a) is type(b) is tuple else (a, b)
+            if a != b if _EXACT.issuperset(map(type, items)) else difference(a, b):
+                return False
+    return True
 
 
 def count_parts(value: Any) -> int:

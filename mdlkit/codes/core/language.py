@@ -7,7 +7,7 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from ..._support.checks import show
 from .code import Code, Steps
-from .compare import difference
+from .compare import all_equal, difference
 from .errors import DecodeError
 from .walk import itself as itself
 
@@ -81,7 +81,10 @@ class _Language(Code[T]):
         return f"{self._name}({', '.join(shown)})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Language) and not difference(self._call, other._call)
+        if not isinstance(other, _Language) or self._call[0] is not other._call[0]:
+            return False
+        (_, args, kwargs), (_, others, more) = self._call, other._call
+        return all_equal(args, others) and not ((kwargs or more) and difference(kwargs, more))
 
     def __hash__(self) -> int:
         return hash(self._call[0])
