@@ -39,6 +39,13 @@ INTEGERS = {
     "Zipf, 1.5": lambda rng, n: rng.zipf(1.5, n),
     "uniform below 1e6": lambda rng, n: rng.integers(1, 10**6, n),
 }
+FORMULAS = [
+    "2 floor(lg n) + 1",
+    "ceil(2 lg n) + 1",
+    "lg(n+1) + 1.01 lg lg(n+1) + 6",
+    "3 lg(m + n)",
+    "lg(n+1) + c lg lg(n+1) + 2",
+]
 
 
 def draw(weights, n):
@@ -156,7 +163,7 @@ def compare(name, x, code, peers, seconds):
 
 def ranks():
     rng = np.random.default_rng(0)
-    for n, m in [(1000, 100), (10**5, 10**4)]:
+    for n, m in [(1000, 100), (10**4, 1000), (10**5, 10**4)]:
         x = tuple(sorted(rng.choice(n, m, replace=False).tolist()))
         yield (
             f"subset, {m:,} of {n:,}",
@@ -218,6 +225,25 @@ def alone(seconds):
         yield name, *map(duration, times), f"{memory / (values.nbytes + message.nbytes):.1f}"
 
 
+def storage(seconds):
+    """What the checks of `dumps` and `loads` add."""
+    p, x = draw(DISTRIBUTIONS["Zipf, 256"], 10**6)
+    for name, code, value in [
+        ("one integer", mk.elias_omega(), 12),
+        ("a million symbols", mk.repeat(mk.categorical(p), len(x)), x),
+    ]:
+        calls = [(code.encode, value), (code.dumps, value)]
+        calls += [(code.decode, code.encode(value)), (code.loads, code.dumps(value))]
+        yield name, *(duration(best_time(lambda f=f, a=a: f(a), seconds)) for f, a in calls)
+
+
+def kraft():
+    """Each formula once, with sympy loaded but its caches cold."""
+    mk.kraft_check("n")
+    for formula in FORMULAS:
+        yield f"`{formula}`", duration(timed(lambda formula=formula: mk.kraft_check(formula))[0])
+
+
 def corpus(folder):
     for path in sorted(folder.iterdir()):
         x = np.frombuffer(data := path.read_bytes(), np.uint8)
@@ -255,7 +281,8 @@ def start():
 def main():
     beside_peers = {job.__name__: job for job in (static, rows, huffman, elias)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", default=[*beside_peers, "ranks", "alone", "start"])
+    others = "ranks", "alone", "storage", "kraft", "start"
+    parser.add_argument("jobs", nargs="*", default=[*beside_peers, *others])
     parser.add_argument("--sizes", nargs="+", type=float, default=[1e3, 1e7])
     parser.add_argument("--seconds", type=float, default=0.05, help="spent on each figure")
     parser.add_argument("--corpus", type=Path, help="a folder of files, for the job `corpus`")
@@ -272,6 +299,10 @@ def main():
             print_table(header, (compare_ranks(*case, seconds) for case in ranks()))
         elif job == "alone":
             print_table(("code", "codelength", "encode", "decode", "memory"), alone(seconds))
+        elif job == "storage":
+            print_table(("value", "encode", "dumps", "decode", "loads"), storage(seconds))
+        elif job == "kraft":
+            print_table(("formula", "time"), kraft())
         elif job == "start":
             print_table(("first call", "cold", "cached"), start())
         elif job == "corpus" and options.corpus:
