@@ -29,8 +29,11 @@ def softmax(scores: Array, scale: float) -> None:
 
 
 @inlined
-def factorise(matrix: Array) -> None:
-    """Replace a lower triangle by its Cholesky factor, with reciprocals on the diagonal."""
+def factorise(matrix: Array, ridge: float = 0.0) -> None:
+    """Replace a lower triangle by its Cholesky factor, with reciprocals on the diagonal.
+
+    The `ridge` is added to the diagonal, last of all.
+    """
     for i in range(len(matrix)):
         for j in range(i + 1):
             entry = matrix[i, j]
@@ -39,13 +42,13 @@ def factorise(matrix: Array) -> None:
             if j < i:
                 matrix[i, j] = entry * matrix[j, j]
             else:  # rounding may leave nothing of a column that the others determine
-                matrix[i, i] = 1 / np.sqrt(max(entry, 2.0**-44 * matrix[i, i]))
+                matrix[i, i] = 1 / np.sqrt(max(entry + ridge, 2.0**-44 * matrix[i, i]))
 
 
 @inlined
-def solve(matrix: Array, vector: Array) -> None:
+def solve(matrix: Array, vector: Array, ridge: float = 0.0) -> None:
     """Replace `vector` by the solution of a positive definite system, and factorise `matrix`."""
-    factorise(matrix)
+    factorise(matrix, ridge)
     for i in range(len(matrix)):
         for m in range(i):
             vector[i] -= matrix[i, m] * vector[m]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..._support.checks import Array
 from ..._support.jit import inlined, kernel
+from ...learners.mixture.arithmetic import solve
 
 #: How many neighbours a prediction looks at.
 NEIGHBORS = 16
@@ -85,27 +86,19 @@ def kriging_weights(points: Array, caps: Array, near: Array, distances: Array) -
     The covariance at distance d is ``1 / (1 + d / length)``. Neighbours that lie together share
     one vote, and those that lie behind others get none.
     """
-    weights, lower = np.zeros(near.shape), np.empty((near.shape[1], near.shape[1]))
+    weights, room = np.zeros(near.shape), np.empty(near.shape[1] ** 2)
     for t in range(len(near)):
         k = near.shape[1]
         while k and near[t, k - 1] < 0:
             k -= 1
         length = _LENGTH * distances[t, k - 1] + 2.0**-40
-        # Cholesky's factor, with reciprocals on its diagonal, and forward substitution.
+        covariance = room[: k * k].reshape(k, k)
         for i in range(k):
             for j in range(i + 1):
-                entry = length / (length + _distance(points, caps, near[t, i], near[t, j]))
-                for m in range(j):
-                    entry -= lower[i, m] * lower[j, m]
-                lower[i, j] = entry * lower[j, j] if j < i else 1 / np.sqrt(entry + _NUGGET)
-            entry = length / (length + distances[t, i])
-            for m in range(i):
-                entry -= lower[i, m] * weights[t, m]
-            weights[t, i] = entry * lower[i, i]
-        for i in range(k - 1, -1, -1):
-            for m in range(i + 1, k):
-                weights[t, i] -= lower[m, i] * weights[t, m]
-            weights[t, i] *= lower[i, i]
+                apart = _distance(points, caps, near[t, i], near[t, j])
+                covariance[i, j] = length / (length + apart)
+            weights[t, i] = length / (length + distances[t, i])
+        solve(covariance, weights[t, :k], _NUGGET)
     return weights
 
 
