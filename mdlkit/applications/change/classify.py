@@ -7,26 +7,29 @@ import numpy as np
 
 from ..._support.checks import Seed, as_seconds, between, generator
 from ..._support.shuffle import draw_seed
-from ...measures.messages.candidate import read_target
+from ...data.design import Design
+from ...data.table import as_table
+from ...measures.messages.candidate import precision_note, read_target
+from ..ranking.gain import Gain
 from .columns import View
 from .comparison import Hypotheses, Trial
 from .counts import Counts
 from .recovery import recover
+from .report import SIDES, Verdict
 from .report import Change as Change
-from .report import Saving
 
-#: By the sign of the saving, and by whether instances merge.
-KINDS: dict[tuple[int | None, bool], str] = {
-    (1, True): "dimensionality",
-    (1, False): "randomness",
-    (-1, True): "lossy",
-    (-1, False): "worse",
+#: By the sign of the saving: the kind if no instances merge, and if they do.
+KINDS = {
+    1: ("randomness", "dimensionality"),
+    -1: ("worse", "lossy"),
+    0: ("none", "none"),
+    None: ("undecided", "undecided"),
 }
 #: Instances merge if the change loses this many dimensions more than it gains. Halving the number
 #: of distinct rows loses one dimension too.
 MERGING = 0.5
-#: Dimensions, the kinds of learner that gain and the split of the saving take this many rows.
-SAMPLE = 5_000
+#: The most rows whose labels are sent, and on which dimensions are measured.
+COMPARED_ROWS, RECOVERED_ROWS = 30_000, 3_000
 
 
 def classify_change(
@@ -37,6 +40,7 @@ def classify_change(
     *,
     precision: float | None = None,
     groups: Any = None,
+    time: Any = None,
     exact: bool | None = None,
     alpha: float = 0.05,
     time_limit: float = 10,
@@ -58,7 +62,7 @@ def classify_change(
     y : labels, or numbers if `precision` is given
     hypotheses : {"tree", "dnf", "spheres", "table"}, ShortestHypothesis or estimator
         What the labels are sent with. Any learner will do, or its name, such as ``"logistic"``.
-    precision, groups
+    precision, groups, time
         As for `rank_representations`.
     exact : bool, optional
         Whether the rows are the whole space of instances, without noise. If so, the shortest
@@ -76,68 +80,61 @@ def classify_change(
     Examples
     --------
     >>> X = np.random.default_rng(0).normal(size=(1000, 12))
-    >>> y = X[:, 0] + X[:, 1] + X[:, 2] / 3 > 0
-    >>> change = classify_change(np.delete(X, 2, axis=1), X[:, :2], y)
+    >>> change = classify_change(X, X[:, :2], X[:, 0] > X[:, 1])
     >>> change.kind, round(change.dimensions_lost)
-    ('dimensionality', 9)
+    ('dimensionality', 10)
     """
-    seconds, sides = as_seconds(time_limit), {"before": before, "after": after}
-    target = read_target(y, precision, sides if groups is None else {**sides, "groups": groups})
+    sides, alpha = dict(zip(SIDES, (before, after), strict=True)), between(alpha, "alpha")
+    target = read_target(y, precision, sides, [hypotheses])
     within = Hypotheses.of(hypotheses, target)
-    old, new = (View.of(X, name) for name, X in sides.items())
-    trial = Trial(target, groups, between(alpha, "alpha"), draw_seed(generator(rng)), n_jobs)
-    sample, renames = trial.sample(SAMPLE), old.renames(new, within.sees)
-    counts = Counts.of(old, new, target, within.searched, exact, seconds)
+    old, new = (View.of(X, as_table(X, name, infinite=True)) for name, X in sides.items())
+    counts = Counts.of(old, new, target, within.searched, exact, as_seconds(time_limit))
+    proof = counts.verdict()
 
-    if proof := counts.proof():
-        saving, rows, folds = proof, np.arange(len(target)), None
-    else:
-        saving, rows, folds = (
-            trial.compare(old.X, new.X, within),
-            sample.rows,
-            sample.folds(old, new),
-        )
-    sign = counts.sign if proof else saving.sign
+    design = Design.given(sides, groups, time)
+    design, tables = design.examine({"before": old.table, "after": new.table})
+    design = design.settled(design.has_copies(target.codes))
+    if proof is None:
+        old, new = old.holding(tables["before"]), new.holding(tables["after"])
+    everything = np.arange(len(target))
+    trial = Trial((old, new), target, design, everything, alpha, draw_seed(generator(rng)), n_jobs)
+    trial, few = trial.sample(COMPARED_ROWS), trial.sample(RECOVERED_ROWS)
+    verdict = proof or trial.verdict(within)
+    if renames := old.renames(new, within.sees):
+        grounds = f"This is proven: to a {within.noun}, only names and their order have changed."
+        verdict = Verdict(0, (verdict.bits[0],) * 2, Gain(0.0, 0.0, 0.0), grounds)
+
+    rows, folds = (everything, None) if proof else (few.rows, few.folds())
     lost, gained = recover(old, new, rows, folds), recover(new, old, rows, folds)
-    fewer = math.log2(old.n_inputs / new.n_inputs)
-    merges = max(fewer, 0 if proof else lost.dimensions - gained.dimensions) > MERGING
-    kind = "none" if renames or sign == 0 else KINDS.get((sign, merges), "undecided")
+    halvings = math.log2(old.n_inputs / new.n_inputs)
+    merges = max(halvings, 0 if proof else lost.dimensions - gained.dimensions) > MERGING
+    kind = KINDS[verdict.sign][merges]
 
-    gain, share = saving.bits * (kind in ("dimensionality", "randomness")), 0.0
+    saved, share = verdict.saving.bits if verdict.sign == 1 else 0.0, 0.0
     if kind == "dimensionality":
-        share = counts.share() if proof else sample.share(old, lost.recovered, new, within)
-    merging = gain * min(max(share, 0.0), 1.0)
+        share = min(max(counts.share() if proof else few.share(lost.recovered), 0.0), 1.0)
+    notes = [f"The labels were sent for a random {COMPARED_ROWS:,} of the rows."]
     return Change(
         kind=kind,
-        proven=renames or bool(proof),
-        saving=saving,
-        merging_bits=merging,
-        regularity_bits=gain - merging,
+        proven=renames or proof is not None,
+        bits=verdict.bits,
+        saving=verdict.saving,
+        merging_bits=saved * share,
+        regularity_bits=saved * (1 - share),
         dimensions_lost=lost.dimensions,
         dimensions_gained=gained.dimensions,
         lost_columns=lost.columns,
         gained_columns=gained.columns,
-        learners=sample.by_learner(old, new),
+        learners=trial.learners,
         columns=(len(old.orders), len(new.orders)),
         inputs=(old.n_inputs, new.n_inputs),
         rows=len(target),
-        alpha=trial.alpha,
         hypotheses=within.noun,
-        grounds=_grounds(within.noun, saving, trial.alpha, renames, bool(proof)),
+        grounds=verdict.grounds,
+        notes=[
+            *precision_note(target, precision),
+            *design.notes,
+            *notes * (len(target) > COMPARED_ROWS),
+        ],
         **counts.figures(),
-    )
-
-
-def _grounds(noun: str, saving: Saving, alpha: float, renames: bool, proven: bool) -> str:
-    if renames:
-        return f"This is proven: to a {noun}, the change only renames values or reorders columns."
-    if proven:
-        return (
-            "This is proven, taking the rows as the whole space of instances and the labels as "
-            f"free of noise. The bits are those of the shortest {noun} found that fits."
-        )
-    return (
-        f"The {100 * (1 - alpha):g}% interval for the saving runs from {saving.low:,.1f} to "
-        f"{saving.high:,.1f} bits, so the difference {'is more than' if saving.sign else 'may be'} "
-        f"chance. Each label was sent with a {noun} learned from the rows before it."
     )

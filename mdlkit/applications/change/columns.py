@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..._support.checks import Array
 from ...data.distinct import rank_rows
-from ...data.table import Table, as_table
+from ...data.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,7 @@ class View:
     orders: list[bytes]
 
     @classmethod
-    def of(cls, X: Any, name: str) -> "View":
-        table = as_table(X, name)
+    def of(cls, X: Any, table: Table) -> "View":
         ranks, orders = np.empty(table.values.shape[::-1], np.int32), []
         for j, cells in enumerate(table.values.T):
             values, ranks[j] = np.unique(cells, return_inverse=True)
@@ -48,6 +47,10 @@ class View:
                 reversed_ = np.where(ranks[j] > top, ranks[j], top - ranks[j])
                 orders.append(min(_digest(ranks[j]), _digest(reversed_)) + b"ordered")
         return cls(X, table, ranks, rank_rows(ranks), orders)
+
+    def holding(self, table: Table) -> "View":
+        """The same representation, with some columns left out of its table."""
+        return self if table is self.table else View.of(self.X, table)
 
     @property
     def n_inputs(self) -> int:

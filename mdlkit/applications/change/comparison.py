@@ -1,24 +1,27 @@
 """Whether the labels got cheaper: the one comparison, which tolerates noise."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from sklearn.utils import _safe_indexing  # it is in scikit-learn's public API
 
 from ..._support.checks import Array, generator, show
 from ..._support.shuffle import permutation
-from ...data.table import Table
-from ...data.targets import Amounts, Target, as_groups
+from ...data.design import Design
+from ...data.targets import Amounts, Target
 from ...learners.named.registry import as_learner
 from ...learners.pricing.dispatch import check_describable
 from ...learners.rote import Rote
 from ...learners.shortest import ShortestHypothesis
 from ...learners.spheres.classifier import SphereCover
-from ...learners.trees.shortest import ShortestTree
+from ...learners.trees.shortest import ShortestTree, ShortestTreeRegressor
+from ...measures.messages.prequential import prequential_codelength
+from ..ranking.gain import Gain
 from ..ranking.prequential import rank_representations
-from .report import Saving
+from .columns import View
+from .report import SIDES, Verdict, direction
 
 
 @dataclass(frozen=True)
@@ -40,25 +43,21 @@ class Hypotheses:
     noun: str
     learner: Any
     searched: Any
-    sees: str
+    sees: str = "numbers"
 
     @classmethod
     def of(cls, hypotheses: Any, target: Target) -> "Hypotheses":
         regression = isinstance(target, Amounts)
         match hypotheses:
+            case "tree":
+                tree = ShortestTreeRegressor() if regression else ShortestTree("probabilities")
+                return cls("tree", tree, hypotheses, "order")
             case "dnf" | "spheres" | "table" if regression:
                 raise ValueError(f"hypotheses={hypotheses!r} is for class labels, not precision=")
-            case "tree":
-                tree = (
-                    as_learner("shortest-tree", True)
-                    if regression
-                    else ShortestTree("probabilities")
-                )
-                return cls("tree", tree, hypotheses, "order")
             case "dnf":
                 return cls("formula", as_learner("shortest-rules"), hypotheses, "order")
             case "spheres":
-                return cls("sphere cover", SphereCover(), hypotheses, "numbers")
+                return cls("sphere cover", SphereCover(), hypotheses)
             case "table":
                 return cls("lookup table", Rote(), hypotheses, "rows")
         learner = searched = as_learner(hypotheses, regression)
@@ -71,55 +70,97 @@ class Hypotheses:
             check_describable(learner)
         except TypeError:
             searched = None
-        noun = "hypothesis" if isinstance(learner, ShortestHypothesis) else "model"
-        return cls(noun, learner, searched, "numbers")
+        return cls(
+            "hypothesis" if isinstance(learner, ShortestHypothesis) else "model", learner, searched
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """The targets, and the settings under which representations of their rows are compared."""
+    """Some `rows` of two representations, and how their labels are to be sent."""
 
+    views: tuple[View, View]
     target: Target
-    groups: Any
+    design: Design
+    rows: Array
     alpha: float
     seed: int
     n_jobs: int | None
-    rows: Any = None
 
     def sample(self, most: int) -> "Trial":
-        rows = permutation(generator(self.seed), len(self.target))[:most]
-        groups = None if self.groups is None else as_groups(self.groups)[rows]
-        return replace(self, target=self.target[rows], groups=groups, rows=rows)
+        """The same on at most so many of the rows."""
+        return replace(self, rows=np.sort(permutation(generator(self.seed), self.rows)[:most]))
 
-    def folds(self, old, new):
-        return np.arange(len(self.rows)) if self.groups is None else self.groups
+    def folds(self) -> Array:
+        """For each row, a number that it shares with the rows that must not predict it."""
+        units = self.design.units()
+        return (
+            permutation(generator(self.seed), len(self.rows)) if units is None else units[self.rows]
+        )
 
-    def rank(self, views: Mapping[str, Any], learner: Any) -> Any:
-        precision = getattr(self.target, "precision", None)
+    @cached_property
+    def learners(self) -> dict[str, Gain]:
+        """What the change saves each kind of expert in the mixture."""
+        kinds = {kind: None for one in self._mixture.results.values() for kind in one.experts}
+        return {kind: self._mixture.gain("after", "before", expert=kind) for kind in kinds}
+
+    def verdict(self, within: Hypotheses) -> Verdict:
+        """Whether the change saves bits beyond chance.
+
+        Trees are the mixture's forest, because the luck of a single tree hides a small saving.
+        But a forest can also gain what no single tree can, so one must not gainsay it.
+        """
+        is_forest = within.searched == "tree"
+        inputs = [_safe_indexing(view.X, self.rows) for view in self.views if not is_forest]
+        ranking = self._mixture if is_forest else self._rank(inputs, within.learner)
+        expert = "trees" if is_forest and self.learners else None
+        before, after = (ranking.results[n].experts.get(expert, ranking.bits[n]) for n in SIDES)
+        gain = ranking.gain("after", "before", expert=expert)
+        sign, noun = direction(gain), "forest of trees" if is_forest else within.noun
+        grounds = (
+            f"Each label was sent with a {noun} learned from the rows sent before it. The "
+            f"{100 * (1 - self.alpha):g}% interval for the bits saved is {gain.interval}"
+        )
+        grounds += ", so the difference is more than chance." if sign else "."
+        if max(-gain.low, gain.high) < 0.5 and ranking.gain("after").low > 0:
+            sign = 0
+        elif sign and is_forest:
+            old, new = (self._send(table, within.learner).bits for table in self._tables)
+            if direction(Gain(0, gain.low + old - new, gain.high + old - new)) != sign:
+                sign = None
+                grounds += f" But a single tree goes the other way, from {old:,.0f} to {new:,.0f}."
+        return Verdict(sign, (before, after), gain, grounds)
+
+    def share(self, recovered: Array) -> float:
+        """The share of the saving that the old columns give too, once the same detail is gone."""
+        if set(self.views[1].orders) <= set(self.views[0].orders) or not recovered.size:
+            return 1.0
+        sent = (self._send(X, None) for X in (*self._tables, recovered))
+        before, after, between = (one.experts.get("trees", one.bits) for one in sent)
+        return float((before - between) / (before - after)) if before > after else 1.0
+
+    @cached_property
+    def _tables(self) -> list[Any]:
+        return [view.table[self.rows] for view in self.views]
+
+    @cached_property
+    def _mixture(self) -> Any:
+        return self._rank(self._tables, None)
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        given = {"groups": self.design.groups, "time": self.design.times}
+        return {name: None if x is None else x[self.rows] for name, x in given.items()} | {
+            "y": self.target[self.rows].values(),
+            "precision": getattr(self.target, "precision", None),
+            "rng": self.seed,
+        }
+
+    def _rank(self, inputs: list[Any], learner: Any) -> Any:
+        views, options = dict(zip(SIDES, inputs, strict=True)), self._options
         return rank_representations(
-            views,
-            self.target.values(),
-            learner,
-            alpha=self.alpha,
-            groups=self.groups,
-            precision=precision,
-            code="errors" if precision else "probabilities",
-            rng=self.seed,
-            n_jobs=self.n_jobs,
+            views, learner=learner, alpha=self.alpha, n_jobs=self.n_jobs, **options
         )
 
-    def compare(self, before: Any, after: Any, within: Hypotheses) -> Saving:
-        ranking = self.rank({"before": before, "after": after}, within.learner)
-        a, b = ranking.bits["before"], ranking.bits["after"]
-        half = (
-            abs(a - b)
-            * ndtri(self.alpha / 2)
-            / ndtri(min(ranking.comparisons[0].p_value, 0.99) / 2)
-        )
-        return Saving(a, b, a - b - half, a - b + half)
-
-    def share(self, old: Table, middle: Array, new: Table, within: Hypotheses) -> float:
-        return 1.0
-
-    def by_learner(self, old: Table, new: Table) -> dict[str, Saving]:
-        return {}
+    def _send(self, X: Any, learner: Any) -> Any:
+        return prequential_codelength(X, learner=learner, **self._options)

@@ -12,8 +12,9 @@ from ...data.distinct import Votes
 from ...data.targets import Labels, Target
 from ...languages.tables import lookup_table_bits
 from ...measures.randomness.measure import TOLERANCE, Randomness, randomness
+from ..ranking.gain import Gain
 from .columns import View
-from .report import Saving
+from .report import Verdict
 
 #: Noise is compressed by this many bits with a chance of 1 in 20 at most.
 _BEYOND_CHANCE = math.log2(20)
@@ -68,34 +69,20 @@ class Counts:
             return []
         return [self._search(view.X, 0.4 if self.is_whole else 0.05) for view in self.views]
 
-    @cached_property
-    def sign(self) -> int | None:
-        """1 if the labels are proven cheaper, -1 if dearer and 0 if neither; otherwise None.
-
-        Where a change confuses labels, the list of errors alone may be shorter than a hypothesis
-        that fitted. And a search finds chance agreements with any new column. So in either case
-        the shorter side must show a pattern.
-        """
-        if not (self.is_whole and self.shortest):
+    def verdict(self) -> Verdict | None:
+        """The saving between the shortest hypotheses that fit, if that decides."""
+        if (sign := self._sign()) is None:
             return None
-        old, new = (
-            bool(votes.errors) and not self._shows_a_pattern(i)
-            for i, votes in enumerate(self.votes)
+        old, new = self.shortest
+        grounds = (
+            "This is proven, taking the rows as the whole space of instances and the labels as "
+            f"free of noise. The bits are those of the shortest {old.noun} found that fits."
         )
-        if old != new:
-            return old - new
-        low, high = self._bounds
-        if low <= TOLERANCE and high >= -TOLERANCE:
-            return 0 if high - low <= 2 * TOLERANCE else None
-        shorter = int(low > 0)
-        nested = set(self.views[shorter].orders) <= set(self.views[1 - shorter].orders)
-        return 2 * shorter - 1 if self.exact or nested or self._shows_a_pattern(shorter) else None
-
-    def proof(self) -> Saving | None:
-        """The saving between the shortest hypotheses, if that decides."""
-        if self.sign is None:
-            return None
-        return Saving(self.shortest[0].bits, self.shortest[1].bits, *self._bounds)
+        if sign * (old.bits - new.bits) < 0:
+            grounds += " The fewer bits only list errors: those columns do not show the pattern."
+        return Verdict(
+            sign, (old.bits, new.bits), Gain(old.bits - new.bits, *self._bounds), grounds
+        )
 
     def share(self) -> float:
         """The share of the saving that the old columns give too, once the same rows are merged."""
@@ -139,3 +126,25 @@ class Counts:
         each = math.inf if votes.errors else label_bits(np.bincount(votes.labels).tolist())
         baseline = label_bits(self.labels.counts().tolist())
         return min(self.shortest[side].bits, each) < baseline - _BEYOND_CHANCE
+
+    def _sign(self) -> int | None:
+        """1 if the labels are proven cheaper, -1 if dearer and 0 if neither; otherwise None.
+
+        Where a change confuses labels, the list of errors alone may be shorter than a hypothesis
+        that fitted. And a search finds chance agreements with any new column. So in either case
+        the shorter side must show a pattern.
+        """
+        if not (self.is_whole and self.shortest):
+            return None
+        old, new = (
+            bool(votes.errors) and not self._shows_a_pattern(i)
+            for i, votes in enumerate(self.votes)
+        )
+        if old != new:
+            return old - new
+        low, high = self._bounds
+        if low <= TOLERANCE and high >= -TOLERANCE:
+            return 0 if high - low <= 2 * TOLERANCE else None
+        shorter = int(low > 0)
+        nested = set(self.views[shorter].orders) <= set(self.views[1 - shorter].orders)
+        return 2 * shorter - 1 if self.exact or nested or self._shows_a_pattern(shorter) else None

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from ..._support.budget import TIMED_OUT
 from ..._support.plot import axes
 from ..._support.report import Grid, Report, listed
+from ...measures.randomness.measure import TOLERANCE
+from ..ranking.gain import Gain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SIDES = ("before", "after")
+SIDES = ("before", "after")
 #: For each kind, its headline and what it means.
 _WORDS = {
     "dimensionality": ("reduces dimensionality", "It discards detail that the labels do not need."),
@@ -23,26 +25,21 @@ _WORDS = {
     "none": ("makes no difference", "The two representations are equally good."),
     "undecided": ("is undecided", "These rows do not show which representation is better."),
 }
+_EFFECTS = {1: "helps", -1: "hurts", None: "has no clear effect"}
 
 
-@dataclass(frozen=True)
-class Saving:
-    """The bits of the labels `before` and `after`, and an interval for the difference."""
+class Verdict(NamedTuple):
+    """Whether the labels got cheaper (1), dearer (-1) or neither (0); None if that is unknown."""
 
-    before: float
-    after: float
-    low: float
-    high: float
+    sign: int | None
+    bits: tuple[float, float]
+    saving: Gain
+    grounds: str
 
-    @property
-    def bits(self) -> float:
-        """What the change saves. It is negative if the labels got dearer."""
-        return self.before - self.after
 
-    @property
-    def sign(self) -> int | None:
-        """1 for a clear gain, -1 for a clear loss, and None if the interval holds 0."""
-        return 1 if self.low > 0 else -1 if self.high < 0 else None
+def direction(gain: Gain) -> int | None:
+    """1 for a clear gain, -1 for a clear loss, and None if the interval reaches 0."""
+    return 1 if gain.low > TOLERANCE else -1 if gain.high < -TOLERANCE else None
 
 
 def _figures() -> Any:
@@ -58,8 +55,10 @@ class Change(Report):
     kind : {"dimensionality", "randomness", "lossy", "worse", "none", "undecided"}
     proven : bool
         Whether the exact counts decided, or the change only renames. If not, a test decided.
-    saving : Saving
-        The bits that the verdict rests on. Its interval has the level `alpha`, or is proven.
+    bits : (float, float)
+        The lengths of the labels that the verdict rests on.
+    saving : Gain
+        Their difference, with a confidence interval or with proven bounds.
     merging_bits, regularity_bits : float
         The parts of the saving that are due to merged instances, and to exposed regularity.
         Both are 0 unless the kind is "dimensionality" or "randomness".
@@ -68,7 +67,7 @@ class Change(Report):
     lost_columns, gained_columns : dict
         The share of each column that cannot be recovered, where that is a tenth or more.
     learners : dict
-        The `Saving` of each kind of learner in the default mixture, on at most 5,000 rows.
+        The `Gain` of each kind of learner in the default mixture, such as "trees" or "linear".
     columns, inputs : (int, int)
         The columns, and the distinct rows.
     entropy, entropy_bits, conflicts : pairs, or None for numeric targets
@@ -79,23 +78,25 @@ class Change(Report):
     timed_out : bool
         Whether the clock ended a search for such a hypothesis.
     rows : int
-    alpha : float
     hypotheses : str
         What one hypothesis is called, such as "tree" or "formula".
     grounds : str
         What the verdict rests on, in plain words.
+    notes : list of str
+        What was done about groups, time, copied rows, row numbers and a large table.
     """
 
     kind: str
     proven: bool
-    saving: Saving
+    bits: tuple[float, float]
+    saving: Gain
     merging_bits: float
     regularity_bits: float
     dimensions_lost: float
     dimensions_gained: float
     lost_columns: Mapping[str, float] = field(repr=False)
     gained_columns: Mapping[str, float] = field(repr=False)
-    learners: Mapping[str, Saving] = field(repr=False)
+    learners: Mapping[str, Gain] = field(repr=False)
     columns: tuple[int, int] = field(repr=False)
     inputs: tuple[int, int] = field(repr=False)
     entropy: tuple[int, int] | None = _figures()
@@ -108,9 +109,9 @@ class Change(Report):
     size: tuple[int | None, int | None] | None = _figures()
     timed_out: bool = field(repr=False)
     rows: int = field(repr=False)
-    alpha: float = field(repr=False)
     hypotheses: str = field(repr=False)
     grounds: str = field(repr=False)
+    notes: list[str] = field(repr=False)
 
     @property
     def variation_bits(self) -> float | None:
@@ -130,15 +131,14 @@ class Change(Report):
     def to_frame(self) -> pd.DataFrame:
         """Each pair of figures as a column, with the rows "before" and "after"."""
         pairs = {name: pair for name, pair in vars(self).items() if isinstance(pair, tuple)}
-        bits = {"bits": (self.saving.before, self.saving.after)}
-        return pd.DataFrame(bits | pairs, index=pd.Index(_SIDES, name="representation"))
+        return pd.DataFrame(pairs, index=pd.Index(SIDES, name="representation"))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The bits saved, with their intervals: for the verdict, and for each kind of learner."""
         ax = axes(ax, (7.5, 3.0))
         savings = {f"{self.hypotheses} (the verdict)": self.saving, **self.learners}
         for place, saving in enumerate(savings.values()):
-            color = {1: "C2", -1: "C3", None: "C7"}[saving.sign]
+            color = {1: "C2", -1: "C3", None: "C7"}[direction(saving)]
             ax.barh(place, saving.bits, 0.6, color=color, alpha=0.5 if place else 1)
             ax.plot([saving.low, saving.high], [place] * 2, "k|-")
         ax.axvline(0, color="k", linewidth=0.8)
@@ -150,10 +150,7 @@ class Change(Report):
 
     def _sentences(self) -> Iterator[str]:
         yield "The change {}. {}".format(*_WORDS[self.kind])
-        yield (
-            f"With a {self.hypotheses}, the labels take {self.saving.before:,.1f} bits before "
-            f"and {self.saving.after:,.1f} after."
-        )
+        yield ("Sending the labels takes {:,.1f} bits before and {:,.1f} after.".format(*self.bits))
         if self.kind == "dimensionality":
             yield (
                 f"Of that saving, {self.merging_bits:,.1f} bits come from merged instances and "
@@ -173,10 +170,14 @@ class Change(Report):
 
     def _sections(self) -> Iterable[str | Grid]:
         yield self.explanation
-        yield self.grounds
+        yield " ".join([self.grounds, *self.notes])
         if self.learners:
-            header = ("kind of learner", "the change", "bits before", "after", "saved", "interval")
-            yield Grid(header, [_line(*pair) for pair in self.learners.items()], left=2)
+            header = ("kind of learner", "the change", "bits saved", "interval")
+            lines = [
+                (kind, _EFFECTS[direction(gain)], f"{round(gain.bits):,}", gain.interval)
+                for kind, gain in self.learners.items()
+            ]
+            yield Grid(header, lines, left=2)
         exact = bool(self.optimal and all(self.optimal))
         best = f"shortest {self.hypotheses}" if exact else f"best {self.hypotheses} found"
         counts = {
@@ -190,13 +191,6 @@ class Change(Report):
         rows = [
             (n, *(f"{x:,.0f}" for x in pair)) for n, pair in counts.items() if pair and any(pair)
         ]
-        yield Grid((f"{self.rows:,} rows", *_SIDES), rows)
+        yield Grid((f"{self.rows:,} rows", *SIDES), rows)
         if self.timed_out:
             yield TIMED_OUT
-
-
-def _line(name: str, saving: Saving) -> tuple[str, ...]:
-    effect = {1: "helps", -1: "hurts", None: "no clear effect"}[saving.sign]
-    figures = (saving.before, saving.after, saving.bits, saving.low, saving.high)
-    *lengths, low, high = (f"{round(bits):,}" for bits in figures)
-    return name, effect, *lengths, f"{low} to {high}"

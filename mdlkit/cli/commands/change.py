@@ -32,6 +32,7 @@ def run(arguments: Namespace) -> None:
             arguments.method,
             precision=problem.precision,
             groups=problem.groups,
+            time=problem.time,
             exact=arguments.exact,
             alpha=arguments.alpha,
             time_limit=arguments.time_limit,

@@ -2,6 +2,7 @@
 
 import argparse
 
+from .rank import add_rows
 from .shared import (
     LEARNERS,
     TASK_HELP,
@@ -25,13 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"what sends the labels: tree (default), dnf, spheres, table, or one of {LEARNERS}",
     )
-    add("--groups", metavar="COLUMN", help="who produced each row; no group trains its own model")
-    add(
-        "--precision",
-        type=number(float, above=0),
-        metavar="STEP",
-        help="the target is a number, to be sent in steps of this size",
-    )
+    add_rows(parser)
     add(
         "--exact",
         action=argparse.BooleanOptionalAction,

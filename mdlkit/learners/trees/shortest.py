@@ -15,10 +15,8 @@ from ..._support.report import counted, printable
 from ...codes.core.choices import one_of
 from ...codes.core.code import Code
 from ...codes.universal.labels import error_list_bits
-from ...data.alignment import check_aligned
-from ...data.containers import check_two_dimensional
 from ...data.precision import recorded_precision
-from ...data.table import Table, as_table
+from ...data.table import Table
 from ...data.targets import Amounts, Labels, Target, as_amounts
 from ..base import TableClassifier, TableEstimator
 from ..pricing.description import Description
@@ -172,15 +170,11 @@ class ShortestTreeRegressor(RegressorMixin, _BinaryTree):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> "ShortestTreeRegressor":
         """Learn from the rows of `X` and their targets `y`."""
-        check_two_dimensional(X)
-        table = as_table(X)
+        table = self._read_rows(X, y)
         if not isinstance(y, Amounts):
             numbers = column_or_1d(y, warn=True)
-            if hasattr(X, "iloc") and hasattr(y, "iloc"):
-                check_aligned({"X": X, "y": y})
             step = recorded_precision(numbers) if self.precision is None else self.precision
             y = as_amounts(numbers, step, len(table))
-        self._keep_columns(X, table)
         self._amounts = y[:0]
         self._model = fit_regression(table, y)
         self._tree, self._model_bits = self._model.tree, self._model.bits

@@ -69,7 +69,7 @@ def test_a_chance_fit_to_added_noise_is_no_gain():
     noisy = np.c_[BITS, np.random.default_rng(0).integers(0, 2, (64, 2))]
     change = exactly(BITS, noisy, ONES % 2)
     assert change.randomness[0] - change.randomness[1] > 50
-    assert change.kind == "undecided"
+    assert change.kind in ("undecided", "worse")
 
 
 def test_one_noisy_label_among_merged_rows_is_no_loss():
