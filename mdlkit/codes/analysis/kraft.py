@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any
 
 import numpy as np
@@ -195,11 +195,7 @@ def kraft_check(
         if base != 2:
             raise ValueError(f"a code's lengths are in bits, so radix must be 2, not {base}")
         if hypotheses is None:
-            masses = code.kraft(limit=_SURVEY)
-            found = Bracket(masses.used, masses.used + masses.unexplored)
-            return _judged(
-                found if masses.unexplored else Bracket.point(masses.used), 2, show(code)
-            )
+            return _judged(_sum_of_code(code), base, show(code))
         code = code.codelength
     if callable(code) != (hypotheses is not None):
         raise TypeError("a length function and hypotheses go together: pass both or neither")
@@ -244,6 +240,12 @@ def _listed(lengths: Any) -> list[Any]:
     return list(lengths.values() if isinstance(lengths, Mapping) else lengths)
 
 
+def _sum_of_code(code: Any) -> Bracket:
+    masses = code.kraft(limit=_SURVEY)
+    used, most = masses.used, masses.used + masses.unexplored
+    return Bracket(used, most, used if used == most else None)
+
+
 def _finite_sum(lengths: list[Any], radix: int) -> Bracket:
     """Whole lengths are summed exactly, and the others within the rounding of floats."""
     ideal = [x for x in lengths if x != math.inf and (x > MAX_LENGTH or x % 1)]
@@ -255,10 +257,10 @@ def _finite_sum(lengths: list[Any], radix: int) -> Bracket:
     terms = np.power(float(radix), least - values)
     errors = _ROUNDING * (1 + values * math.log(radix))
     ends = math.fsum(terms * (1 - errors)), math.fsum(terms * (1 + errors)) + 1e-300
-    total = Bracket.point(exact) + Bracket.of_floats(*ends) * Bracket.point(
-        Fraction(radix) ** -least
-    )
-    if total.holds is None and _meant_sum(terms, errors, 1 - exact, radix**least):
+    scale = radix**least
+    total = Bracket.point(exact) + Bracket.of_floats(*ends) * Bracket.point(Fraction(1, scale))
+    are_rounded = terms.all() and not any(isinstance(x, Rational) for x in ideal)
+    if total.holds is None and are_rounded and _meant_sum(terms, errors, 1 - exact, scale):
         return Bracket.point(Fraction(1))
     return total
 

@@ -15,7 +15,7 @@ from enum import Enum
 from functools import lru_cache
 from hashlib import sha256
 from numbers import Rational
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -32,37 +32,38 @@ def digest(value: Any) -> bytes:
     """SHA-256 of a value's outline, followed by the digests of its parts, to any depth."""
     known: dict[int, bytes] = {}
     alive = []  # an id stays an object's own only while the object lives
-    stack: list[tuple[int, bytes, Iterator[Any], list[bytes]]] = [(0, b"", iter([value]), [])]
+    stack: list[tuple[int, Any, Iterator[Any]]] = [(0, sha256(), iter([value]))]
     while True:
-        key, outline, parts, found = stack[-1]
+        key, hasher, parts = stack[-1]
         for part in parts:
             if id(part) not in known:
                 alive.append(part)
                 known[id(part)] = bytes(32)  # stands for the part where it holds itself
-                inner, its_parts = _outline(part)
-                stack.append((id(part), inner, iter(its_parts), []))
+                stack.append((id(part), *_outline(part)))
                 break
-            found.append(known[id(part)])
+            hasher.update(known[id(part)])
         else:
             stack.pop()
             if not stack:
-                return found[0]
-            known[key] = sha256(b"%d:%b%b" % (len(outline), outline, b"".join(found))).digest()
-            stack[-1][3].append(known[key])
+                return known[id(value)]
+            known[key] = hasher.digest()
+            stack[-1][1].update(known[key])
 
 
-def _outline(x: Any) -> tuple[bytes, Iterable[Any]]:
-    """What kind of thing `x` is, with its content if it has no parts; and its parts."""
+def _outline(x: Any) -> tuple[Any, Iterator[Any]]:
+    """A hasher that has had what kind of thing `x` is, and its own content; and its parts."""
     if isinstance(x, np.generic):
         x = x.item() if x.dtype.kind in "biufS" else str(x)
-    if hasattr(type(x), "_definition"):
-        return b"code", [x._definition]
-    cls: Any = type(x)
+    if hasattr(cls := cast(Any, type(x)), "_definition"):
+        return sha256(b"4:code"), iter([x._definition])
     kind, content, parts = _content(x, cls)
-    return _bytes(f"{kind} {_class_name(cls)} ") + content, parts
+    head = _bytes(f"{kind} {_class_name(cls)} ")
+    hasher = sha256(b"%d:%b" % (len(head) + memoryview(content).nbytes, head))
+    hasher.update(content)
+    return hasher, iter(parts)
 
 
-def _content(x: Any, cls: Any) -> tuple[str, bytes, Iterable[Any]]:
+def _content(x: Any, cls: Any) -> tuple[str, Any, Iterable[Any]]:
     if isinstance(x, Enum):
         return "member", _bytes(str(x.name)), ()
     if isinstance(x, str | bytes | UserString | os.PathLike):
@@ -98,17 +99,17 @@ def _fields(held: dict[str, Any]) -> tuple[str, bytes, Iterable[Any]]:
     return "fields", _bytes(" ".join(map(_public, names))), [held[name] for name in names]
 
 
-def _sequence(items: Any) -> tuple[str, bytes, Iterable[Any]]:
+def _sequence(items: Any) -> tuple[str, Any, Iterable[Any]]:
     """Integers or floats are hashed in one piece, alike from an array and from a list."""
     is_flat = isinstance(items, np.ndarray) and items.ndim == 1 and items.dtype.kind in "biuf"
     kinds = {items.dtype.type} if is_flat else set(map(type, items))
     if len(items) and kinds <= _FLOATS:
         floats = np.asarray(items, "<f8")
-        return "floats", np.where(np.isnan(floats), np.nan, floats).astype("<f8").tobytes(), ()
+        return "floats", np.where(np.isnan(floats), np.nan, floats).astype("<f8", copy=False), ()
     if len(items) and kinds <= _INTEGERS:
         numbers = items if is_flat else np.array(list(map(int, items)), object)
         if int(numbers.min()) >= -(2**63) and int(numbers.max()) < 2**63:
-            return "integers", numbers.astype("<i8").tobytes(), ()
+            return "integers", np.ascontiguousarray(numbers, "<i8"), ()
     return "sequence", b"", items
 
 

@@ -31,6 +31,8 @@ def test_an_excess_that_floats_lose():
         ([1, 1, 2000.5], False, False),
         ([1, 1, math.inf], True, True),
         ([1, 10**9], True, False),
+        ([1, 1, 1e7], None, None),
+        ([1, 1 - Fraction(1, 10**20)], None, None),
         ([math.log2(3)] * 3, True, True),
         ([-math.log2(p) for p in (0.1, 0.2, 0.7)], True, True),
         (

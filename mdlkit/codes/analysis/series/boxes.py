@@ -111,13 +111,11 @@ def _bounded(term: Any, symbols: list[Any], start: Array, stop: Array, discrete:
             variance = ONE + -(size * size).inverse() if discrete else ONE
             error = (slopes[1] if slopes else ZERO) * variance * outward(1 / 24, 1 / 24)
             mean, volume = mean + error, volume * size
+            # Cut where the error is largest; if that is unknown, where the box is widest.
             spread = (last[:, i] - start[:, i]) / (abs(start[:, i]) + 1)
-            doubts.append(np.where(spread > 0, np.fmin(error.hi - error.lo, np.inf), -1))
-            doubts[-1] = np.where(doubts[-1] == np.inf, 1e200 * spread, doubts[-1])
-        lo, hi = (
-            np.fmax(np.fmax(mean.lo, extent.lo), 0),
-            np.fmin(np.fmin(mean.hi, extent.hi), np.inf),
-        )
+            doubts.append(np.where(spread > 0, np.fmin(error.hi - error.lo, 1e200 * spread), -1))
+        lo = np.fmax(np.fmax(mean.lo, extent.lo), 0)
+        hi = np.fmin(np.fmin(mean.hi, extent.hi), np.inf)
         found = Interval(lo, hi) * volume
     corner = (float, (len(symbols),))
     fields = [("start", *corner), ("stop", *corner), ("lo", float), ("hi", float)]

@@ -41,9 +41,8 @@ def summed(nats: Any, indices: list[Index], tolerance: float = 2e-11) -> Bracket
             first, second = summed(own, [outer], tolerance), summed(rest, [inner], tolerance)
             if None in (first.exact, second.exact):
                 return first * second
-            return _made_exact(
-                first * second, sympy.expand_mul(sympy.S.One * first.exact * second.exact)
-            )
+            product = sympy.expand_mul(sympy.Mul(first.exact, second.exact))
+            return _made_exact(first * second, product)
     found = _bounded(nats, indices, tolerance)
     if len(indices) == 2 or found.lower == math.inf:
         return found
@@ -61,9 +60,8 @@ def _count(index: Index) -> Any:
 
 def _inside(index: Index) -> Any:
     """1 up to an index's last value, and 0 past it, where that depends on the other index."""
-    return (
-        step(index.last - index.symbol + sympy.S.Half) if index.last.free_symbols else sympy.S.One
-    )
+    room = index.last - index.symbol + sympy.S.Half
+    return step(room) if index.last.free_symbols else sympy.S.One
 
 
 def _bounded(nats: Any, indices: list[Index], tolerance: float) -> Bracket:
