@@ -1,3 +1,6 @@
+from .grammars.formulas import Formulas as Formulas
+from .grammars.formulas import arithmetic as arithmetic
+from .grammars.formulas import boolean_formula as boolean_formula
 from .linear import LinearUnit as LinearUnit
 from .linear import linear_unit as linear_unit
 from .perceptrons import Perceptron as Perceptron
@@ -16,6 +19,8 @@ from .terms import dnf as dnf
 from .thresholds import Threshold as Threshold
 from .thresholds import threshold_tree as threshold_tree
 from .trees import Split as Split
+from .trees import Tree as Tree
 from .trees import additive_tree as additive_tree
 from .trees import decision_tree as decision_tree
 from .trees import find_leaf as find_leaf
+from .trees import preorder as preorder

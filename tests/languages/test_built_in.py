@@ -22,12 +22,14 @@ CODES = {
     "sphere_cover": languages.sphere_cover(6),
     "linear_unit": UNIT,
     "lookup_table": languages.lookup_table(6, 3),
+    "boolean_formula": languages.boolean_formula(3),
+    "arithmetic": languages.arithmetic(["x", "t"]),
 }
 
 
 def test_no_language_is_left_out():
     factories = {name for name in languages.__all__ if name.islower()}
-    assert factories - {"find_leaf"} == set(CODES)
+    assert factories - {"find_leaf", "preorder"} == set(CODES)
 
 
 @pytest.mark.parametrize("name", CODES)

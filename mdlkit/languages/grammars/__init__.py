@@ -1,0 +1,1 @@
+"""Languages given as probabilistic context-free grammars."""
