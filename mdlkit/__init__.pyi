@@ -71,7 +71,10 @@ from .codes.universal.memoryless import nml as nml
 from .data.encoder import Encoder as Encoder
 from .data.files.read import TableFile as TableFile
 from .data.files.read import read_table as read_table
+from .languages.constants import constant as constant
 from .languages.fitting import fit_language as fit_language
+from .languages.grammars.expression import Expression as Expression
+from .languages.grammars.grammar import Grammar as Grammar
 from .languages.grammars.grammar import grammar as grammar
 from .learners.base import TableClassifier as TableClassifier
 from .learners.mixture.estimators import Mixture as Mixture
@@ -108,6 +111,6 @@ from .measures.selection.change_points import ChangePoints as ChangePoints
 from .measures.selection.change_points import change_points as change_points
 from .measures.selection.histogram import Histogram as Histogram
 from .measures.selection.histogram import histogram as histogram
-from .search.constants import constant as constant
+from .search.costs import prediction_cost as prediction_cost
 from .search.find import find_shortest as find_shortest
 from .search.result import Shortest as Shortest

@@ -40,6 +40,8 @@ class Workers(Generic[D]):
     needs
         ``needs(data, job)`` is as much of the data as one job reads. Local processes keep
         nothing between jobs, so they are sent only that.
+    prefer
+        "processes" for jobs in plain Python, which threads cannot run side by side.
     """
 
     def __init__(
@@ -50,10 +52,11 @@ class Workers(Generic[D]):
         progress: bool | None,
         title: str,
         needs: Callable[[D, Any], D] = lambda data, job: data,
+        prefer: str = "threads",
     ) -> None:
         if n_jobs is not None and whole(n_jobs, "n_jobs", None) == 0:
             raise ValueError("n_jobs must not be 0: give a number of cores, or -1 for all")
-        self._data, self._n_jobs = data, n_jobs
+        self._data, self._n_jobs, self._prefer = data, n_jobs, prefer
         self._title, self._progress, self._needs = title, progress, needs
         self._stack = ExitStack()
         #: How many jobs run at once.
@@ -88,7 +91,7 @@ class Workers(Generic[D]):
             return self._stack.enter_context(Cluster(backend, data)).run
         if self.count == 1:
             return lambda function, jobs: (function(data, job) for job in jobs)
-        parallel = Parallel(n_jobs=self._n_jobs, prefer="threads", return_as="generator")
+        parallel = Parallel(n_jobs=self._n_jobs, prefer=self._prefer, return_as="generator")
         self._stack.enter_context(parallel)
         return lambda function, jobs: parallel(
             delayed(function)(self._needs(data, job), job) for job in jobs

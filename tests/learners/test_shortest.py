@@ -173,7 +173,7 @@ def test_acr_takes_it():
         ({"code": 3}, "code must be a code"),
         ({"code": lambda X: 3}, "what code returns must be a code"),
         ({"predict": None}, "predict must be a function"),
-        ({"predict": lambda h, row: row[0] > h[0]}, "a label for each of the 120 rows"),
+        ({"predict": lambda h, row: row[0] > h[0]}, "a value for each of the 120 rows"),
         ({"predict": lambda h, X: inside(h, X).astype(int)}, r"the labels of y, \[1, 2\]"),
         ({"max_bits": 2}, "no hypothesis of under 3.6 bits"),
         ({"max_bits": -1}, "max_bits"),

@@ -72,7 +72,12 @@ class Search:
 
     def values(self, *, complete: bool = True) -> Iterator[tuple[Any, float]]:
         """Each value with its length. Unless `complete`, enormous values are left out."""
-        yield from self._visit((), 1, 1, 0.0, complete)
+        for visit in self.visits(complete=complete):
+            yield from visit
+
+    def visits(self, *, complete: bool = True) -> Iterator[list[tuple[Any, float]]]:
+        """The same, one sequence of choices at a time. Most of those end in no value."""
+        yield list(self._visit((), 1, 1, 0.0, complete))
         while self._heap and not self._must_stop():
             tier = self._heap[0][-1]
             tier.remaining -= 1
@@ -82,7 +87,7 @@ class Search:
                 heapq.heappop(self._heap)
             option = next(tier.options)
             path = (*tier.path, (option, tier.choice.span(option)[0]))
-            yield from self._visit(path, tier.slots, tier.total, tier.bits, complete)
+            yield list(self._visit(path, tier.slots, tier.total, tier.bits, complete))
         if self._heap and not self._partial:
             raise LimitError(
                 f"the search cannot finish within {self._limit:,} steps and {self._room:,} open "

@@ -1,25 +1,23 @@
 """Hypothesis classes that users bring: a learner, or a language."""
 
-import time
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..._support.checks import show
-from ...codes.analysis.enumeration import SEARCH_LIMIT
 from ...learners.base import TableEstimator
 from ...learners.pricing.dispatch import check_describable, describe
-from ...learners.shortest import DEFAULT_STEPS, ShortestHypothesis
+from ...learners.shortest import ShortestHypothesis
+from ...search.costs import LabelCost
 from ..messages.candidate import Candidate, seeded
-from ..messages.prequential import prequential_codelength
 from .examples import Examples
 from .hypothesis_class import Fit, Goal, HypothesisClass
 
-#: About what a search of a language takes. The clock is read only when it finds a hypothesis.
-_STEPS_PER_SECOND = 400_000
-#: This many hypotheses are tried however late it is.
-_UNHURRIED_HYPOTHESES = 16
+#: What the search of a language charges for not fitting, and for each error. Any fit then wins,
+#: and fewer errors lead the way to one.
+_MISFIT_BITS, _ERROR_BITS = 10**6, 64
 
 
 def users_class(hypotheses: Any) -> HypothesisClass:
@@ -50,51 +48,41 @@ class _Learner(HypothesisClass):
         found = describe(model, candidate.X, labels)
         return Fit(found.code, found.hypothesis, found.bits, None, 0.0, found.predictions)
 
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
-        """The prequential codelength."""
-        candidate, rows = self._candidate(examples), examples.canonical_rows
-        X, y = candidate.take(rows), examples.labels[rows].values()
-        result = prequential_codelength(X, y, self.learner, rng=0)
-        return min(result.bits, result.baseline_bits)
-
     def _candidate(self, examples: Examples) -> Candidate:
         learner = seeded(self.learner, examples.labels, 0)
-        if isinstance(learner, TableEstimator):
-            return Candidate("X", examples.table, learner)
-        return Candidate("X", Candidate.of("X", examples.X, learner).take(examples.rows), learner)
+        X = examples.table if isinstance(learner, TableEstimator) else examples.X
+        return Candidate.of("X", X, learner)
 
 
 class _Language(_Learner):
-    """A language, searched shortest first. If nothing fits, the first that errs least stands in."""
+    """A user's language. If nothing fits, a hypothesis with few errors stands in."""
 
     noun = "hypothesis"
+    steps_per_second = 6000
 
     def search(self, examples: Examples, goal: Goal) -> Fit:
-        candidate, labels = self._candidate(examples), examples.labels
-        learner, X = candidate.learner, candidate.X
-        if learner.limit is None:
-            steps = (goal.deadline - time.monotonic()) * _STEPS_PER_SECOND
-            learner.limit = int(np.clip(steps, DEFAULT_STEPS, SEARCH_LIMIT))
-        best, fewest, reached, late = None, len(labels) + 1, 0.0, False
-        for tried, found in enumerate(learner.candidates(X, labels.classes)):
-            _, reached, predictions = found
-            errors = int(np.count_nonzero(predictions != labels.codes))
-            if errors < fewest and predictions.min() >= 0:
-                best, fewest = found, errors
-            if fewest == examples.votes.errors:
-                break
-            if late := tried >= _UNHURRIED_HYPOTHESES and time.monotonic() > goal.deadline:
-                break
-        if best is None:
-            raise ValueError(
-                f"no hypothesis of up to {reached:.1f} bits, where the search ended, gives every "
-                f"row one of the labels {show(labels.classes.tolist())}"
-            )
-        hypothesis, bits, predictions = best
-        return Fit(learner.code_for(X), hypothesis, bits, None, reached, predictions, hurried=late)
+        candidate, labels, budget = self._candidate(examples), examples.labels, goal.budget
+        learner, X, conflicts = candidate.learner, candidate.X, examples.votes.errors
+        predict = LabelCost(learner.predictor(X), labels).predictions
 
-    def tolerant_bits(self, examples: Examples, deadline: float) -> float:
-        """The hypothesis that comes closest, with its error list."""
-        fit = self.search(examples, Goal(deadline))
-        errors = int(np.count_nonzero(fit.predictions != examples.labels.codes))
-        return fit.bits + examples.error_bits(errors)
+        def misfit(hypothesis: Any) -> float:
+            if (predictions := predict(hypothesis)).min() < 0:
+                return math.inf
+            excess = int(np.count_nonzero(predictions != labels.codes)) - conflicts
+            return excess and _MISFIT_BITS + _ERROR_BITS * excess
+
+        steps = budget.left if learner.limit is None else learner.limit
+        seconds = budget.seconds_left if budget.left else 0
+        found = learner.search(X, misfit, None if steps == math.inf else int(steps), seconds)
+        budget.spend(found.steps, timed_out=found.timed_out and budget.left > 0)
+        if found.interrupted:
+            raise KeyboardInterrupt
+        if not found.top:
+            raise ValueError(
+                "no hypothesis that was tried gives every row one of the labels "
+                f"{show(labels.classes.tolist())}"
+            )
+        hypothesis, bits = found.hypothesis, found.model_bits
+        return Fit(
+            learner.code_for(X), hypothesis, bits, None, found.lower_bound, predict(hypothesis)
+        )

@@ -1,0 +1,1 @@
+"""Searches that leave nothing out, and so give proofs."""

@@ -1,0 +1,1 @@
+"""Local search: small changes to a hypothesis, made through its language alone."""
