@@ -103,6 +103,29 @@ def savings(sample: Sample, rows: Array, owners: Array, counts: Array) -> Array:
 
 
 @kernel
+def best_cut(sample: Sample, rows: Array, owners: Array, counts: Array, condition: Array) -> int:
+    """The rank for a threshold that saves most, given the rows in the order that it admits them."""
+    j, left, taken = condition[COLUMN], counts.copy(), np.zeros(counts.shape[1], np.int64)
+    sizes, prior = np.zeros(len(counts), np.int64), 1 / len(taken)
+    for rule in range(len(counts)):
+        sizes[rule] = counts[rule].sum()
+    bits, best, chosen = 0.0, -np.inf, condition[RANK]
+    for i in range(len(rows) - 1):
+        owner, label = owners[rows[i]], sample.labels[rows[i]]
+        left[owner, label] -= 1
+        before = (left[owner, label] + prior) / sizes[owner]
+        bits += math.log2((taken[label] + prior) / (i + 1) / before)
+        taken[label], sizes[owner] = taken[label] + 1, sizes[owner] - 1
+        a, b = sample.cells[rows[i], j], sample.cells[rows[i + 1], j]
+        if a != b and bits > best:
+            zeros = math.frexp(a ^ b)[1] - 1  # the roughest cut between the two is the cheapest
+            rank = max(a, b) >> zeros << zeros
+            if bits - _price(sample, j, condition[RELATION], rank) > best:
+                best, chosen = bits - _price(sample, j, condition[RELATION], rank), rank
+    return int(chosen)
+
+
+@kernel
 def grow(
     sample: Sample,
     rows: Array,

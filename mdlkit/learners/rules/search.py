@@ -17,7 +17,18 @@ from ..._support.budget import Budget
 from ..._support.checks import Array
 from ...data.table import Table
 from ...data.targets import Labels
-from .growth import BINS, Sample, grow, label_bits, passing, rule_bits, savings
+from .growth import (
+    ABOVE,
+    BINS,
+    RANK,
+    Sample,
+    best_cut,
+    grow,
+    label_bits,
+    passing,
+    rule_bits,
+    savings,
+)
 from .language import RELATIONS, Column, Conjunction, Rules, columns_of
 
 #: The steps that a second of `time_limit` stands for.
@@ -83,13 +94,11 @@ class Search:
         """Add rules at the end while one pays. Each class's last saving stands for its next."""
         waiting = [(-math.inf, label) for label in np.flatnonzero(self._counts[-1] > 1).tolist()]
         while waiting and budget.allows():
-            label, end = heapq.heappop(waiting)[1], len(self._rules)
-            rule, bits = self._grow(
-                self._reaching(end), label, _NO_CONDITIONS, budget, column, sketch
-            )
+            label, rows = heapq.heappop(waiting)[1], self._reaching(end := len(self._rules))
+            rule, bits = self._grow(rows, label, _NO_CONDITIONS, budget, column, sketch)
             if len(rule):
                 if not waiting or -bits <= waiting[0][0]:
-                    self._insert(end, rule)
+                    self._insert(end, self._recut(rule, rows, budget))
                 heapq.heappush(waiting, (-bits, label))
 
     def _regrow(self, position: int, budget: Budget) -> bool:
@@ -102,12 +111,27 @@ class Search:
         starts = (old, *shorter, _NO_CONDITIONS)
         grown = [self._grow(rows, label, start, budget) for start in starts if budget.allows()]
         best = max(grown, key=itemgetter(1), default=(old, 0))[0]
-        variants = {rule.tobytes(): rule for rule in (old, best, *shorter) if len(rule)}
+        recut = self._recut(best if len(best) else old, rows, budget)
+        variants = {rule.tobytes(): rule for rule in (old, best, recut, *shorter) if len(rule)}
         placed = (self._placed(rule, position, budget) for rule in variants.values())
         bits, place, rule = max(placed, key=itemgetter(0))
         if pays := bool(bits > 0):
             self._insert(place, rule)
         return pays
+
+    def _recut(self, rule: Array, rows: Array, budget: Budget) -> Array:
+        """Move each threshold to where it saves most. Growth judges one only roughly."""
+        rule, cells = rule.copy(), self._sample.cells
+        for c, (j, relation, _) in enumerate(rule.tolist()):
+            if relation <= ABOVE and self._sample.cuts[j] > 1 and budget.allows():
+                kept = passing(cells, rows, rule[np.arange(len(rule)) != c])
+                kept = kept[(ranks := cells[kept, j]) >= 0]
+                kept = kept[
+                    np.argsort(ranks[ranks >= 0] * (-1 if relation == ABOVE else 1), kind="stable")
+                ]
+                rule[c, RANK] = best_cut(self._sample, kept, self._owners, self._counts, rule[c])
+                budget.spend(2 * _CALL_STEPS + len(rows) + 25 * len(kept))
+        return rule
 
     def _placed(self, rule: Array, position: int, budget: Budget) -> tuple[float, int, Array]:
         """The most bits that a rule can save, and where; at `position` on a tie."""

@@ -83,6 +83,13 @@ def test_a_threshold_is_close_even_in_a_thin_tail():
     assert np.sum(model.predict(np.c_[x]) != (x > 49_976)) <= 2
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_thresholds_without_noise_leave_no_error(seed):
+    X = np.random.default_rng(seed).normal(size=(400, 4))
+    y = (X[:, 0] > 0.2) & (X[:, 1] < 0.5) | (X[:, 2] > 1)
+    assert ShortestRules().fit(X, y).score(X, y) == 1
+
+
 def test_equality_of_two_columns_is_found():
     X = np.array(list(itertools.product(range(3), range(3), range(4), range(4), range(3))))
     y = (X[:, 0] == X[:, 1]) | (X[:, 2] == 0)
