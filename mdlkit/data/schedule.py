@@ -11,8 +11,7 @@ from .._support.shuffle import permutation
 
 #: The fewest rows in the first block, where the data allow.
 FIRST_BLOCK = 16
-#: The batches in a block. In time order they are few, so that a forecast looks well ahead.
-_BATCHES, _BATCHES_IN_TIME = 8, 2
+_BATCHES_IN_A_BLOCK = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +27,13 @@ class Schedule:
         The positions at which blocks start and end.
     cuts : ndarray or None
         The only positions at which they may, if rows must stay together.
-    batches_in_block : int
+    in_time_order : bool
     """
 
     order: Array
     bounds: tuple[int, ...]
     cuts: Array | None = None
-    batches_in_block: int = _BATCHES
+    in_time_order: bool = False
 
     @classmethod
     def draw(cls, rows: int, groups: Array | None, random: np.random.Generator) -> Self:
@@ -63,12 +62,7 @@ class Schedule:
                 "time= to forecast later rows of these groups, or groups= to forecast new groups"
             )
         cuts, rows = np.flatnonzero(apart) + 1, len(order)
-        return cls(order, _bounds(rows, rows - rows * shift // 10, cuts), cuts, _BATCHES_IN_TIME)
-
-    @property
-    def group_size(self) -> float:
-        """The mean number of rows that stay together."""
-        return 1.0 if self.cuts is None else len(self.order) / (len(self.cuts) + 1)
+        return cls(order, _bounds(rows, rows - rows * shift // 10, cuts), cuts, True)
 
     def spans(self) -> list[tuple[int, int]]:
         """Where each block starts and stops."""
@@ -76,7 +70,7 @@ class Schedule:
 
     def batches(self) -> list[Array]:
         """The rows of each batch."""
-        bounds, count = np.array(self.bounds), self.batches_in_block
+        bounds, count = np.array(self.bounds), _BATCHES_IN_A_BLOCK
         ends = bounds[:-1, None] + np.diff(bounds)[:, None] * np.arange(count) // count
         ends = np.unique(_nearest(ends[ends > 0], self.cuts)).tolist()
         return [self.order[start:stop] for start, stop in pairwise([0, *ends, len(self.order)])]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..._support.checks import Seed, among, between, generator
 from ...measures.messages.curve import PrequentialCodelength
-from ...measures.messages.passes import CODES
+from ...measures.messages.passes import CODES, baseline_bits
 from .contest import read_contest
 from .prequential_report import PrequentialRanking
 from .result import Comparison
@@ -75,7 +75,8 @@ def rank_representations(
     trials = run_trials(
         contest, _families, alpha, random, n_jobs=n_jobs, progress=progress, title="Ranking"
     )
-    shared = {"baseline_bits": contest.baseline_bits, "loss_name": contest.corrections.loss_name}
+    baseline = baseline_bits(contest.target, code, lambda: trials.passes[NO_FEATURES][0])
+    shared = {"baseline_bits": baseline, "loss_name": contest.corrections.loss_name}
     results = {
         name: PrequentialCodelength.of(
             trials.passes[name][0], contest.target, trials.units, learner=one.title, **shared
@@ -89,7 +90,7 @@ def rank_representations(
     )
     return PrequentialRanking(
         {name: result.bits for name, result in results.items()},
-        contest.baseline_bits,
+        baseline,
         comparisons,
         alpha,
         len(contest.target),

@@ -125,4 +125,4 @@ def _measure(contest: Contest, job: tuple[Any, Schedule, int]) -> Pass:
         sender = Sender(
             contest.candidates[name], contest.code, schedule, seed, seed != contest.seed
         )
-    return sender.measure(contest.target, contest.header_bits)
+    return sender.measure(contest.target).after(contest.header_bits)

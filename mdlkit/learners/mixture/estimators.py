@@ -17,6 +17,7 @@ from ..base import TableClassifier, TableEstimator
 from .experts import Panel
 from .features import Features
 from .online import Forecaster
+from .warp import PLAIN, Warp
 
 
 class MixtureEstimator(TableEstimator):
@@ -38,12 +39,12 @@ class MixtureEstimator(TableEstimator):
         else:
             super()._keep_columns(X, table)
 
-    def _learn(self, X: Any, target: Target) -> None:
+    def _learn(self, X: Any, target: Target, warp: Warp = PLAIN) -> None:
         random = generator(self.random_state, "random_state")
         n_classes = target.n_classes if isinstance(target, Labels) else None
         schedule, features = Schedule.draw(len(target), None, random), Features.of(X)
         self._layout = features.layout
-        self._forecaster = Forecaster(Panel(features, n_classes, random), target, schedule)
+        self._forecaster = Forecaster(Panel(features, n_classes, random, warp), target, schedule)
         for _ in self._forecaster.run(target.codes, to_the_end=True):
             pass
 
@@ -113,7 +114,7 @@ class MixtureRegressor(RegressorMixin, MixtureEstimator):  # type: ignore[misc]
             y = column_or_1d(y, warn=True)
             y = as_amounts(y, recorded_precision(y), count_rows(table, "X"))
         self.precision_ = y.precision
-        self._learn(table, y)
+        self._learn(table, y, Warp.worth_trying(y.codes)[0])
         return self
 
     def predict(self, X: Any) -> Array:

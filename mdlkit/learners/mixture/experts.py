@@ -1,5 +1,7 @@
 """The experts, which learn side by side and each forecast the next rows."""
 
+from copy import copy
+
 import numpy as np
 
 from ..._support.checks import Array
@@ -8,6 +10,7 @@ from .linear import Linear
 from .neighbors import Neighbors
 from .quadratic import Discriminant, Polynomial
 from .trees import Forest
+from .warp import PLAIN, Warp
 
 #: The cells that the neighbours' searches may visit in all, and the least and most rows searched.
 _SEARCHED, _POOL = 2**34, (512, 8192)
@@ -22,12 +25,19 @@ class Experts:
     #: The kind of learner behind each forecast.
     kinds: tuple[str, ...] = ()
 
+    def __init__(self, warp: Warp = PLAIN) -> None:
+        self.warp = warp
+
     def forecast(self, rows: Array) -> Array | None:
         """Rows by `kinds` by outputs, or None if there is nothing to say yet.
 
         For labels the outputs are the chances of the classes. Otherwise the one output is the
-        target, in steps of its precision.
+        target's cell.
         """
+        return None
+
+    def forecast_spike(self, rows: Array) -> Array | None:
+        """The same for two classes: that the target is not the warp's spike, and that it is."""
         return None
 
     def learn(self, rows: Array, truth: Array) -> None:
@@ -42,10 +52,17 @@ class Panel(Experts):
     features
         All the rows, which `forecast` and `learn` take by number.
     n_classes
-        None for amounts.
+        None for amounts, which are learned on the scale `warp`.
     """
 
-    def __init__(self, features: Features, n_classes: int | None, random: np.random.Generator):
+    def __init__(
+        self,
+        features: Features,
+        n_classes: int | None,
+        random: np.random.Generator,
+        warp: Warp = PLAIN,
+    ) -> None:
+        super().__init__(warp)
         layout, size = features.layout, len(features)
         self.features, self._is_real, self._outputs = features, n_classes is None, n_classes or 1
         self._width = width = len(layout.ordered)
@@ -60,6 +77,16 @@ class Panel(Experts):
         self._levels = np.empty_like(features.levels)
         self._forest = Forest(layout.ordered, self._outputs, random)
         self._linear = self._new_linear()
+        self._spikes = None if warp.spike is None else Panel(features, 2, random)
+
+    def on(self, features: Features) -> "Panel":
+        """The same experts for other rows. They are not to learn any more."""
+        other = copy(self)
+        other.features, other._spikes = features, self._spikes and self._spikes.on(features)
+        return other
+
+    def forecast_spike(self, rows: Array) -> Array | None:
+        return None if self._spikes is None else self._spikes.forecast(rows)
 
     def forecast(self, rows: Array) -> Array | None:
         if not self._seen or not self.kinds:
@@ -74,10 +101,14 @@ class Panel(Experts):
         return np.asarray(np.concatenate(parts, axis=1) + self._centre)
 
     def learn(self, rows: Array, truth: Array) -> None:
-        if not self.kinds:
+        if self._spikes is not None:
+            self._spikes.learn(rows, is_spike := truth == self.warp.spike)
+            rows, truth = rows[~is_spike], truth[~is_spike]
+        if not self.kinds or not len(rows):
             return
         start, stop = self._seen, self._seen + len(rows)
-        self._seen, self._order[start:stop], self._truth[start:stop] = stop, rows, truth
+        self._seen, self._order[start:stop] = stop, rows
+        self._truth[start:stop] = self.warp.cells(truth) if self._is_real else truth
         self._levels[start:stop] = self.features.levels[rows]
         if self._is_real and self._restart <= min(stop, _UNSETTLED):
             self._centre = float(np.sort(self._truth[:stop])[stop // 2])
@@ -113,9 +144,7 @@ class Panel(Experts):
         truth = self._truth[: self._seen]
         if not self._is_real:
             return truth.astype(np.uint32), np.ones(len(truth))
-        sample = np.sort(truth[:: 1 + len(truth) // 4096])
-        # The bulk is that of the different values, as most rows may share one.
-        values = np.append(sample[np.flatnonzero(np.diff(sample))], sample[-1])
+        values = np.unique(truth[:: 1 + len(truth) // 4096])
         trimmed = (len(values) + 16) // 20
         low, high = float(values[trimmed]), float(values[-1 - trimmed])
         margin = 4 * (high - low) if trimmed else np.inf

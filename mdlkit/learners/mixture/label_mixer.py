@@ -1,15 +1,12 @@
 """From the experts' forecasts to the chance of each class."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..._support.checks import Array
 from ..._support.jit import inlined, kernel
-from ...codes.bulk.kernels.floats import log2
-from ...codes.core.choices import one_of
-from ...codes.core.code import Steps
+from ...codes.bulk.kernels.floats import exp2, log2
 from .arithmetic import softmax
+from .forecasts import Chances
 
 #: The first weights of an expert's two pieces of evidence: the log-ratio of its chance to the
 #: class's frequency, and their difference. Any other expert starts at `_ALONE`.
@@ -29,36 +26,6 @@ _DRIFT, _SWITCH = 1 / 1024, 1 / 4096
 _LN_2 = 0.6931471805599453
 
 
-@dataclass(frozen=True, eq=False)
-class Chances:
-    """A forecast of some labels.
-
-    Attributes
-    ----------
-    chances : ndarray, (rows, classes)
-    by_kind : ndarray, (rows, kinds, classes)
-        The same from each kind of expert alone.
-    """
-
-    chances: Array
-    by_kind: Array
-
-    @property
-    def guesses(self) -> Array:
-        return np.asarray(self.chances.argmax(axis=1))
-
-    def bits(self, truth: Array) -> tuple[Array, Array]:
-        """What each label costs, and what it would cost with each kind of expert alone."""
-        rows = np.arange(len(truth))
-        return -np.log2(self.chances[rows, truth]), -np.log2(self.by_kind[rows, :, truth])
-
-    def send(self, rows: Array) -> Steps[Array]:
-        labels, classes = [], range(self.chances.shape[1])
-        for row, weights in zip(rows.tolist(), self.chances.tolist(), strict=True):
-            labels.append((yield one_of(classes, weights), row))
-        return np.array(labels, np.int64)
-
-
 class LabelMixer:
     """A Bayesian average of several combinations of the experts.
 
@@ -71,11 +38,9 @@ class LabelMixer:
     ----------
     kinds
         The kind of each expert.
-    group_size
-        How many rows count as one observation of the classes' frequencies.
     """
 
-    def __init__(self, kinds: tuple[str, ...], n_classes: int, group_size: float) -> None:
+    def __init__(self, kinds: tuple[str, ...], n_classes: int) -> None:
         names = list(dict.fromkeys(kinds))
         first = [w for name in names for w in _FIRST.get(name, [(_ALONE, 0.0)])]
         everything = np.append(1.0, np.ravel(first)), 0, 1 + 2 * len(kinds)
@@ -91,7 +56,7 @@ class LabelMixer:
         self._variances = variances
         self._covariances = np.eye(weights.shape[1]) * variances[:, None, None]
         self._shares = np.append([4.0, 4.0, 2.0], np.ones(len(weights) - 3))
-        self._counts, self._rows = np.full(n_classes, group_size / 2), 0
+        self._counts, self._rows = np.full(n_classes, 0.5), 0.0
         self._n_kinds = len(names)
 
     def forecast(self, forecasts: Array | None, rows: int) -> Chances:
@@ -107,13 +72,16 @@ class LabelMixer:
         alone = self._each[:, 3:] if self._n_kinds > 1 else chances[:, None][:, : self._n_kinds]
         return Chances(chances, alone)
 
-    def learn(self, truth: Array) -> None:
-        """Take some labels, the last of which were the last to be forecast."""
+    def learn(self, truth: Array, weight: float) -> None:
+        """Take some labels, the last of which were the last to be forecast.
+
+        Each counts as `weight` independent ones.
+        """
         latest = truth[len(truth) - len(self._each) :]
         state = self._spans, self._weights, self._shares, self._covariances, self._variances
-        _learn(self._evidence, self._each, latest, self._rows, *state)
-        self._counts += np.bincount(truth, minlength=len(self._counts))
-        self._rows += len(truth)
+        _learn(self._evidence, self._each, latest, self._rows, weight, *state)
+        self._counts += weight * np.bincount(truth, minlength=len(self._counts))
+        self._rows += weight * len(truth)
 
 
 @inlined
@@ -161,7 +129,8 @@ def _learn(
     evidence: Array,
     each: Array,
     labels: Array,
-    seen: int,
+    seen: float,
+    weight: float,
     spans: Array,
     weights: Array,
     shares: Array,
@@ -171,9 +140,10 @@ def _learn(
     _, width, k = evidence.shape
     chances, slopes, pulls = np.zeros(k), np.zeros(width), np.zeros(width)
     for i in range(len(labels)):
-        label, whole, slowing = labels[i], 0.0, 1 / (1 + (seen + i) / 128)
+        label, whole, slowing = labels[i], 0.0, weight / (1 + (seen + weight * i) / 128)
         for m in range(len(shares)):
-            shares[m] *= each[i, m, label]
+            chance = each[i, m, label]
+            shares[m] *= chance if weight == 1 else exp2(weight * log2(chance))
             whole += shares[m]
         for m in range(len(shares)):
             shares[m] = shares[m] / whole + _SWITCH * slowing
@@ -196,7 +166,7 @@ def _learn(
                     pulls[g] += covariances[m, f, g] * slopes[f]
             for f in range(start, stop):
                 doubt += pulls[f] * slopes[f]
-            damping = 1 / (1 + curvature * doubt)
+            damping = weight / (1 + weight * curvature * doubt)
             for f in range(start, stop):
                 weights[m, f * (f > start)] += pulls[f] * damping
                 for g in range(start, stop):

@@ -1,7 +1,7 @@
 """One prequential pass over the rows: what each target costs, and the message itself."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -14,8 +14,9 @@ from ...data.design import Design
 from ...data.schedule import Schedule
 from ...data.targets import Labels, Target
 from ...learners.mixture.experts import Experts, Panel
-from ...learners.mixture.label_mixer import Chances
+from ...learners.mixture.forecasts import Chances
 from ...learners.mixture.online import Forecaster
+from ...learners.mixture.warp import PLAIN, Warp, warp_code
 from .candidate import Candidate
 from .corrections import Corrections, corrections_for
 from .refits import OneExpert, Refits
@@ -52,6 +53,12 @@ class Pass:
     experts: dict[str, Array] = field(default_factory=dict)
     scores: Array | None = None
 
+    def after(self, header: float) -> "Pass":
+        """The same pass in a message that has that many bits before it."""
+        share = header / len(self.bits)
+        experts = {kind: bits + share for kind, bits in self.experts.items()}
+        return replace(self, bits=self.bits + share, experts=experts)
+
 
 @dataclass(frozen=True, eq=False)
 class Sender:
@@ -67,19 +74,21 @@ class Sender:
     seed: int
     is_repeat: bool = False
 
-    def measure(self, target: Target, header: float = 0.0) -> Pass:
-        """The pass for these targets, after a header of that many bits."""
-        with one_thread():
-            found = self._mixed(target) if self.code == "mixer" else self._corrected(target)
-        for bits in (found.bits, *found.experts.values()):
-            bits += header / len(bits)
-        return found
+    def measure(self, target: Target) -> Pass:
+        """The pass for these targets."""
+        return self._shortest(target)[0] if self.code == "mixer" else self._corrected(target)
 
     def send(self, blank: Target) -> Steps[Array]:
         """The steps of the message, whose value is the targets' integer codes."""
         codes = np.zeros(len(blank), np.int64)
         if self.code == "mixer":
-            for rows, forecast in _on_one_thread(self._forecaster(blank).run(codes)):
+            warp = PLAIN
+            if not isinstance(blank, Labels):
+                warp = yield (
+                    warp_code(),
+                    named("scale", lambda y: self._shortest(blank.holding(y))[1]),
+                )
+            for rows, forecast in _on_one_thread(self._forecaster(blank, warp).run(codes)):
                 codes[rows] = yield from forecast.send(rows)
             return codes
         corrections = corrections_for(blank, self.code)
@@ -90,17 +99,28 @@ class Sender:
             codes[rows] = yield corrections.code(forecasts, len(rows)), part
         return codes
 
-    def _forecaster(self, target: Target) -> Forecaster:
-        experts, candidate = Experts(), self.candidate
+    @one_thread()
+    def _shortest(self, target: Target) -> tuple[Pass, Warp]:
+        """The pass through the mixer; for skewed amounts, on the better of two scales."""
+        if isinstance(target, Labels):
+            return self._mixed(target, PLAIN), PLAIN
+        warps = Warp.worth_trying(target.codes)
+        passes = (
+            (self._mixed(target, warp).after(warp_code().codelength(warp)), warp) for warp in warps
+        )
+        return min(passes, key=lambda pair: pair[0].bits.sum())
+
+    def _forecaster(self, target: Target, warp: Warp) -> Forecaster:
+        experts, candidate = Experts(warp), self.candidate
         if candidate is not None and candidate.is_mixture:
             n_classes = target.n_classes if isinstance(target, Labels) else None
-            experts = Panel(candidate.features, n_classes, generator(self.seed))
+            experts = Panel(candidate.features, n_classes, generator(self.seed), warp)
         elif candidate is not None:
-            experts = OneExpert(candidate, target, self.schedule, self.seed)
+            experts = OneExpert(candidate, target, self.schedule, self.seed, warp)
         return Forecaster(experts, target, self.schedule)
 
-    def _mixed(self, target: Target) -> Pass:
-        forecaster, truth = self._forecaster(target), target.codes
+    def _mixed(self, target: Target, warp: Warp) -> Pass:
+        forecaster, truth = self._forecaster(target, warp), target.codes
         kinds = list(dict.fromkeys(forecaster.experts.kinds))
         bits, guesses = np.empty(len(truth)), np.empty(len(truth))
         alone = np.empty((len(truth), len(kinds)), np.float32)
@@ -113,6 +133,7 @@ class Sender:
         losses[self.schedule.order[: self.schedule.bounds[1]]] = np.nan
         return Pass(self.schedule, bits, losses, dict(zip(kinds, alone.T, strict=True)), scores)
 
+    @one_thread()
     def _corrected(self, target: Target) -> Pass:
         corrections = corrections_for(target, self.code)
         bits, losses = np.empty(len(target)), np.full(len(target), np.nan, np.float32)
@@ -140,6 +161,13 @@ class Sender:
             elif start:  # many learners refuse a single class
                 forecasts = corrections.certain(np.full(stop - start, known[0]))
             yield order[start:stop], forecasts
+
+
+def baseline_bits(target: Target, code: str, featureless: Callable[[], Pass]) -> float:
+    """The cost with no features: for amounts through the mixer, that of a pass without them."""
+    if code == "mixer" and not isinstance(target, Labels):
+        return float(featureless().bits.sum())
+    return corrections_for(target, code).baseline(target.codes)
 
 
 def is_marked(candidate: Candidate, code: str) -> bool:

@@ -17,7 +17,7 @@ from ...data.targets import Target
 from .candidate import Candidate, precision_note, read_target, rows_of, small_samples
 from .corrections import corrections_for
 from .curve import PrequentialCodelength
-from .passes import CODES, Sender, header_bits, is_marked, send_mark
+from .passes import CODES, Sender, baseline_bits, header_bits, is_marked, send_mark
 from .target_code import blank_target, target_code
 
 
@@ -74,13 +74,16 @@ def prequential_codelength(
     design = agreement.design.settled(agreement.design.has_copies(target.codes))
     with small_samples():
         header = header_bits(agreement.candidate, code, agreement.design)
-        found = agreement.sender(design).measure(target, header)
+        sender = agreement.sender(design)
+        found = sender.measure(target).after(header)
     corrections, blank = corrections_for(target, code), target.holding(np.zeros_like(target.codes))
     return PrequentialCodelength.of(
         found,
         target,
         design.units(),
-        baseline_bits=corrections.baseline(target.codes),
+        baseline_bits=baseline_bits(
+            target, code, lambda: replace(sender, candidate=None).measure(target).after(header)
+        ),
         loss_name=corrections.loss_name,
         learner=agreement.candidate.title,
         notes=(*precision_note(target, precision), *design.notes),

@@ -9,7 +9,9 @@ import numpy as np
 from ..._support.checks import Array
 from ...data.schedule import Schedule
 from ...data.targets import Labels, Target
+from ...learners.mixture.arithmetic import total
 from ...learners.mixture.experts import Experts
+from ...learners.mixture.warp import Warp
 from .candidate import Candidate, Fitted, LearnerError
 
 #: Chances are rounded to this step, which hides the order in which a learner's threads added up.
@@ -67,7 +69,10 @@ class Refits:
 class OneExpert(Experts):
     """A user's learner as the mixer's only expert."""
 
-    def __init__(self, candidate: Candidate, blank: Target, schedule: Schedule, seed: int) -> None:
+    def __init__(
+        self, candidate: Candidate, blank: Target, schedule: Schedule, seed: int, warp: Warp
+    ) -> None:
+        super().__init__(warp)
         self.kinds = (candidate.title,)
         self._refits = Refits(candidate, schedule, _opinion, seed)
         self._target, self._stops = blank.holding(np.zeros(len(blank), int)), dict(schedule.spans())
@@ -75,15 +80,26 @@ class OneExpert(Experts):
         self._positions[schedule.order] = np.arange(len(blank))
         self._known: set[int] = set()
         self._forecasts: Array | None = None
-        self._seen = self._start = 0
+        self._seen, self._start, self._away = 0, 0, 0.0
 
     def forecast(self, rows: Array) -> Array | None:
         if self._forecasts is None:
             return None
-        return self._forecasts[self._positions[rows] - self._start, None]
+        forecasts = self._forecasts[self._positions[rows] - self._start, None]
+        is_label = isinstance(self._target, Labels)
+        return forecasts if is_label else self.warp.cells(forecasts).astype(float)
+
+    def forecast_spike(self, rows: Array) -> Array | None:
+        """The further a prediction is from the spike, the likelier is some other value."""
+        if self._forecasts is None or self.warp.spike is None:
+            return None
+        away = np.abs(self._forecasts[self._positions[rows] - self._start] - self.warp.spike)
+        chances = away / (away + self._away / self._seen)
+        return np.stack([chances, 1 - chances], axis=2)
 
     def learn(self, rows: Array, truth: Array) -> None:
         self._target.codes[rows], self._seen = truth, self._seen + len(rows)
+        self._away += total(np.abs(truth - (self.warp.spike or 0), dtype=float))
         if len(self._known) < 2:
             self._known.update(truth.tolist())
         if self._seen in self._stops and len(self._known) > 1:  # many learners refuse one class
@@ -96,7 +112,7 @@ class OneExpert(Experts):
 def _opinion(fitted: Fitted, rows: Array) -> Array:
     if isinstance(fitted.target, Labels):
         return np.asarray(np.rint(fitted.chances(rows) / _STEP) * _STEP)
-    return fitted.predict(rows)[:, None].astype(float)
+    return fitted.predict(rows)[:, None]
 
 
 def _global_draws() -> tuple[object, ...]:
