@@ -1,86 +1,172 @@
-"""How often the rankings are right, and how long they take beside cross-validation."""
+"""How often the rankings are right, how short the mixture's messages are, and how long it takes."""
 
 import argparse
+import time
 import warnings
 from collections import Counter
 from itertools import count
 
 import numpy as np
-from joblib import Parallel, delayed
+from raw_views import PEERS, agreed_pairs, as_numbers, column_views, noisy_twins, raw_tables
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import Perceptron
 from sklearn.model_selection import KFold, cross_val_score
+from sklearn.neural_network import MLPClassifier
 from sklearn.tree import DecisionTreeClassifier
-from timing import best_time, duration, print_table, timed
+from timing import best_time, duration, print_table
 from views import LEARNERS, clear_pairs, equal_pairs, known_errors, six_views, tables
 
 import mdlkit
 
-METHODS = {"prequential": mdlkit.rank_representations, "acr": mdlkit.acr}
+VERDICTS = ["clear pairs", "right", "undecided", "wrong", "equal pairs", "called"]
 
 
-def known_pairs(table, name, cache):
-    """The table's six views, and the pairs of them that are clear for the named learner."""
-    title, X, y, rng = table
-    views = six_views(X, rng)
-    errors = known_errors(cache, f"{title}-{name}", LEARNERS[name], views, y)
-    return views, list(clear_pairs(errors))
+def cpu_time(function, *arguments, **options):
+    start = time.process_time()
+    result = function(*arguments, **options)
+    return time.process_time() - start, result
 
 
-def judge_table(table, method, name, options):
-    """The verdicts on one table's clear pairs and equally good pairs."""
-    warnings.simplefilter("ignore")
-    (_, X, y, rng), tally, seeds = table, Counter(), count(options.seed * 1000)
-    views, pairs = known_pairs(table, name, options.cache)
+def cross_validate(learner, views, y, folds):
+    for X in views:
+        cross_val_score(learner, X, y, cv=KFold(folds, shuffle=True, random_state=0))
 
-    def best(pair):
-        return METHODS[method](pair, y, LEARNERS[name], rng=next(seeds), progress=False).best
 
-    for better, worse in pairs[:: options.every]:
-        found = best({view: views[view] for view in sorted((better, worse))})
-        tally.update(["clear", {better: "right", worse: "wrong", None: "undecided"}[found]])
-    for pair in equal_pairs(X, rng.spawn(options.seed + 1)[-1]):
-        tally.update(equal=1, called=int(best(pair) is not None))
+def judge(rank, views, clear, equal, y, seeds):
+    """The verdicts on clear and on equally good pairs, and the seconds that the clear ones took."""
+    tally = Counter()
+    for better, worse in clear:
+        pair = {name: views[name] for name in sorted((better, worse))}
+        seconds, ranking = cpu_time(rank, pair, y, rng=next(seeds))
+        verdict = "right" if ranking.beats(better, worse) else "undecided"
+        tally.update({"clear": 1, "seconds": seconds})
+        tally["wrong" if ranking.beats(worse, better) else verdict] += 1
+    for pair in equal:
+        ranking = rank(pair, y, rng=next(seeds))
+        tally.update(equal=1, called=int(any(c.decided for c in ranking.comparisons)))
     return tally
 
 
-def verdict_rows(method, options):
-    total = Counter()
-    for name in LEARNERS if method == "prequential" else ["tree"]:
-        jobs = (
-            delayed(judge_table)(table, method, name, options)
-            for table in tables(options.folder, options.rows)
-        )
-        tally = sum(Parallel(options.jobs)(jobs), Counter())
-        total += tally
-        yield verdict_row(name, tally)
-    if method == "prequential":
-        yield verdict_row("all", total)
+def verdict_cells(tally):
+    shares = (f"{tally[k] / max(tally['clear'], 1):.1%}" for k in ("right", "undecided", "wrong"))
+    return (
+        tally["clear"],
+        *shares,
+        tally["equal"],
+        f"{tally['called'] / max(tally['equal'], 1):.1%}",
+    )
 
 
-def verdict_row(name, tally):
-    shares = (f"{tally[key] / tally['clear']:.1%}" for key in ("right", "undecided", "wrong"))
-    return name, tally["clear"], *shares, tally["equal"], f"{tally['called'] / tally['equal']:.1%}"
+def default_rows(options, rank=mdlkit.rank_representations, twins=8):
+    total, seeds = Counter(), count(options.seed * 1000)
+    for name, X, y, rng in raw_tables(options.raw, options.rows, options.half):
+        views = column_views(X, rng)
+        clear = list(agreed_pairs(options.cache, name, views, y))[:: options.every]
+        equal = (noisy_twins(X, size, rng) for size in (0.3, 1.0) * (twins // 2))
+        total += (tally := judge(rank, views, clear, equal, y, seeds))
+        yield name, *verdict_cells(tally)
+    yield "all", *verdict_cells(total)
 
 
 def time_rows(options):
-    """Ranking each clear pair, against cross-validating both of its views."""
-    tree, folds = LEARNERS["tree"], KFold(10, shuffle=True, random_state=0)
-    seconds = {"under 1,000 rows": [], "1,000 rows or more": []}
-    for table in tables(options.folder, options.rows):
-        y, (views, pairs) = table[2], known_pairs(table, "tree", options.cache)
-        for seed, names in enumerate(pairs[:: options.every], options.seed * 1000):
-            pair = {name: views[name] for name in names}
-            ours = timed(lambda: mdlkit.rank_representations(pair, y, tree, rng=seed))  # noqa: B023
-            peer = timed(lambda: [cross_val_score(tree, X, y, cv=folds) for X in pair.values()])  # noqa: B023
-            seconds[list(seconds)[len(y) >= 1000]].append((ours[0], peer[0]))
-    seconds["all"] = [pair for pairs in seconds.values() for pair in pairs]
-    for name, pairs in seconds.items():
-        ours, peer = np.sum(pairs, axis=0)
-        yield name, len(pairs), duration(ours), duration(peer), f"{peer / ours:.1f}x"
+    """One view, and each view of a clear pair, against 5-fold cross-validation of a forest."""
+    total = np.zeros(3)
+    for name, X, y, rng in raw_tables(options.raw, options.rows, options.half):
+        views, forest = column_views(X, rng), RandomForestClassifier(random_state=0)
+        mdlkit.prequential_codelength(X, y)
+        one = cpu_time(mdlkit.prequential_codelength, X, y)[0]
+        peer = cpu_time(cross_validate, forest, [as_numbers(X)], y, 5)[0]
+        others = cpu_time(cross_validate, forest, [as_numbers(views["half"])], y, 5)[0]
+        pair = cpu_time(mdlkit.rank_representations, {"all": X, "half": views["half"]}, y)[0]
+        total += (one, peer, 0)
+        total[2] += pair * peer / (peer + others)
+        yield (
+            name,
+            duration(one),
+            duration(peer),
+            f"{peer / one:.0f}x",
+            f"{(peer + others) / pair:.0f}x",
+        )
+    one, peer, pair = total
+    yield "all", duration(one), duration(peer), f"{peer / one:.0f}x", f"{peer / pair:.0f}x"
 
 
-def id3_rows(seed):
+def bits_rows(options):
+    """Each learner's bits over those of the best of scikit-learn's four, as a geometric mean."""
+    for folder in options.raw, options.tables:
+        ratios = []
+        for _, X, y, _ in raw_tables(folder, options.rows, options.half):
+            numbers, ours = as_numbers(X), mdlkit.prequential_codelength(X, y)
+            views = {name: (numbers, learner) for name, learner in PEERS.items()}
+            # A level of nearly 1 ends the ranking after its first pass.
+            found = mdlkit.rank_representations(views, y, code=options.code, alpha=1 - 1e-9).bits
+            bits = np.array([ours.bits, *(found[name] for name in PEERS)])
+            ratios.append(bits / bits[1:].min())
+        yield (
+            folder.rstrip("/").rpartition("/")[2],
+            len(ratios),
+            *np.exp(np.log(ratios).mean(axis=0)).round(2),
+        )
+
+
+def learner_rows(options):
+    """A user's learner, against one 10-fold cross-validation of both views of each clear pair."""
+    total, seeds = Counter(), count(options.seed * 1000)
+    for name, learner in LEARNERS.items():
+        own = Counter()
+        for title, X, y, rng in list(tables(options.tables, options.rows))[options.half :: 2]:
+            views = six_views(X, rng)
+            errors = known_errors(options.cache, f"{title}-{name}", learner, views, y)
+            clear = list(clear_pairs(errors))[:: options.every]
+
+            def rank(pair, y, rng, learner=learner):
+                return mdlkit.rank_representations(pair, y, learner, rng=rng)
+
+            own += judge(rank, views, clear, equal_pairs(X, rng), y, seeds)
+            for view, uses in Counter(view for pair in clear for view in pair).items():
+                own["peer"] += uses * cpu_time(cross_validate, learner, [views[view]], y, 10)[0]
+        total += own
+        yield name, *verdict_cells(own), f"{own['peer'] / own['seconds']:.1f}x"
+    yield "all", *verdict_cells(total), f"{total['peer'] / total['seconds']:.1f}x"
+
+
+def level_rows(options):
+    """Equally good views in the cases where the luck of a fit is greatest."""
+    rng = np.random.default_rng(options.seed)
+
+    def sample(kind):
+        X, groups = rng.normal(size=(600, 8)), None
+        if kind == "groups":
+            groups = np.arange(600) % 10
+            X += rng.normal(size=(10, 8))[groups]
+        y = X[:, :4].sum(axis=1) + X[:, 4] * X[:, 5] + rng.normal(size=600) > 0
+        if kind == "reversed":
+            return {"a": X, "b": X[:, ::-1]}, y, None
+        noise = {name: rng.normal(scale=0.7, size=X.shape) for name in "ab"}
+        if kind == "groups":
+            noise = {name: one + rng.normal(size=(10, 8))[groups] for name, one in noise.items()}
+        rows = np.arange(600) % (100 if kind == "copies" else 600)
+        return {name: (X + one)[rows] for name, one in noise.items()}, y[rows], groups
+
+    for title, learner, kind in [
+        ("forest of 5, columns reversed", RandomForestClassifier(5, max_depth=3), "reversed"),
+        ("small MLP, columns reversed", MLPClassifier((4,), max_iter=20), "reversed"),
+        ("perceptron, noisy twins", Perceptron(), "twins"),
+        ("mixture, 10 groups", None, "groups"),
+        ("tree, 10 groups", DecisionTreeClassifier(), "groups"),
+        ("mixture, each row 6 times", None, "copies"),
+    ]:
+        called = 0
+        for _ in range(options.runs):
+            views, y, groups = sample(kind)
+            ranking = mdlkit.rank_representations(views, y, learner, groups=groups, rng=rng)
+            called += ranking.comparisons[0].decided
+        yield title, options.runs, f"{called / options.runs:.1%}"
+
+
+def id3_rows(options):
     """Fit and predict, where the label is a rule on four columns with 5% noise."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(options.seed)
     for rows, columns in (2000, 11), (100_000, 30):
         for values in 2, 4:
             X = rng.integers(values, size=(rows, columns))
@@ -93,25 +179,34 @@ def id3_rows(seed):
             yield shape, values, duration(ours), duration(peer), f"{peer / ours:.1f}x"
 
 
+PARTS = {
+    "default": (["table", *VERDICTS], default_rows),
+    "acr": (["table", *VERDICTS], lambda options: default_rows(options, mdlkit.acr, twins=2)),
+    "bits": (["folder", "tables", "mixture", *PEERS], bits_rows),
+    "time": (["table", "one view", "forest", "ratio", "ratio for a ranking"], time_rows),
+    "learners": (["learner", *VERDICTS, "speed against 10-fold"], learner_rows),
+    "level": (["case", "runs", "called"], level_rows),
+    "id3": (["shape", "values", "ID3", "scikit-learn", "ratio"], id3_rows),
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", help="CSV tables with a header, and the label last")
-    parser.add_argument("--only", nargs="+", default=["prequential", "acr", "time", "id3"])
+    parser.add_argument("raw", help="CSV tables as they come, with a header and the label last")
+    parser.add_argument("tables", help="more such tables, for the parts 'bits' and 'learners'")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--half", type=int, choices=(0, 1), default=1, help="every other table")
     parser.add_argument("--rows", type=int, default=3000, help="the most rows from a table")
     parser.add_argument("--every", type=int, default=1, help="use every n-th clear pair")
+    parser.add_argument("--runs", type=int, default=200, help="for the part 'level'")
+    parser.add_argument("--code", default="probabilities", help="the peers' code, for 'bits'")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=-1)
     parser.add_argument("--cache", default="build/accuracies")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    for method in METHODS:
-        if method in options.only:
-            header = [method, "clear pairs", "right", "undecided", "wrong", "equal pairs", "called"]
-            print_table(header, verdict_rows(method, options))
-    if "time" in options.only:
-        print_table(["tables", "pairs", "ranking", "10-fold CV", "ratio"], time_rows(options))
-    if "id3" in options.only:
-        print_table(["shape", "values", "ID3", "scikit-learn", "ratio"], id3_rows(options.seed))
+    for name in options.only:
+        header, rows = PARTS[name]
+        print_table(header, rows(options))
 
 
 if __name__ == "__main__":

@@ -80,3 +80,9 @@ def agreed_pairs(cache, name, views, y):
         errors = gain.std(axis=1, ddof=1) / np.sqrt(len(y))
         if (gain.mean(axis=1) >= np.maximum(0.01, 3 * errors)).all():
             yield better, worse
+
+
+def noisy_twins(X, size, rng):
+    """Two equally good views: the table with independent noise of one size added twice."""
+    numbers = as_numbers(X)
+    return {name: numbers + rng.normal(scale=size, size=numbers.shape) for name in "ab"}
