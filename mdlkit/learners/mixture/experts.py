@@ -71,7 +71,10 @@ class Panel(Experts):
             *["trees", "trees", "neighbors", "neighbors"] * bool(width),
             *["quadratic"] * bool(layout.n_numbers),
         )
-        self._pool = int(np.clip(_SEARCHED // (size * max(width, 1)), *_POOL))
+        # The latest rows, in a ring: their positions, their coordinates and their numbers.
+        pool = min(int(np.clip(_SEARCHED // (size * max(width, 1)), *_POOL)), size)
+        self._pool, self._places = np.empty(pool, np.intp), np.empty((width, pool), np.float32)
+        self._numbers = np.empty((pool, layout.n_numbers))
         self._seen, self._restart, self._centre = 0, 0, 0.0
         self._order, self._truth = np.empty((2, size), np.int64)
         self._levels = np.empty_like(features.levels)
@@ -97,7 +100,7 @@ class Panel(Experts):
         if self._width:
             parts += [self._forest.forecast(new.levels), self._neighbors.forecast(new.places)]
         if self.features.layout.n_numbers:
-            parts.append(self._quadratic.forecast(new)[:, None])
+            parts.append(self._quadratic.forecast(new.plain)[:, None])
         return np.asarray(np.concatenate(parts, axis=1) + self._centre)
 
     def learn(self, rows: Array, truth: Array) -> None:
@@ -119,24 +122,25 @@ class Panel(Experts):
             new = self.features.take(self._order[part])
             for model, dense in zip(self._linear, (new.scores, new.plain), strict=True):
                 model.learn(dense, new.rest, outputs[part], amounts[part])
+            slots = np.arange(part.start, part.stop)[-len(self._pool) :] % len(self._pool)
+            self._pool[slots] = np.arange(part.start, part.stop)[-len(slots) :]
+            self._places[:, slots] = new.places[-len(slots) :].T
+            self._numbers[slots] = new.plain[-len(slots) :, : self._numbers.shape[1]]
         if self._width:
             self._forest.learn(self._levels[:stop], outputs, amounts, len(rows))
-            self._refit(slice(max(stop - self._pool, 0), stop), outputs, amounts)
+            pool = self._pool[:stop]
+            self._refit(outputs[pool], amounts[pool])
 
-    def _refit(self, latest: slice, outputs: Array, amounts: Array) -> None:
+    def _refit(self, outputs: Array, amounts: Array) -> None:
         """The experts that keep the latest rows, and ask the trees which columns count."""
-        layout, importance = self.features.layout, self._forest.importance()
-        rows = self.features.take(self._order[latest])
-        outputs, amounts = outputs[latest], amounts[latest]
-        is_number = layout.ordered > 0
-        self._neighbors = Neighbors(
-            rows.places, is_number, importance, outputs, amounts, self._outputs
-        )
+        layout, importance, k = self.features.layout, self._forest.importance(), self._outputs
+        places, numbers = self._places[:, : len(outputs)], self._numbers[: len(outputs)]
+        self._neighbors = Neighbors(places, layout.ordered > 0, importance, outputs, amounts, k)
         if len(ranked := np.argsort(-importance[: layout.n_numbers], kind="stable")):
             self._quadratic = (
-                Polynomial(rows, ranked, outputs, amounts)
+                Polynomial(numbers, ranked, amounts)
                 if self._is_real
-                else Discriminant(rows, ranked, outputs, self._outputs)
+                else Discriminant(numbers, ranked, outputs, k)
             )
 
     def _targets(self) -> tuple[Array, Array]:

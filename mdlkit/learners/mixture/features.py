@@ -31,6 +31,11 @@ class Sparse(NamedTuple):
     columns: Array
     values: Array
 
+    @classmethod
+    def empty(cls, rows: int) -> "Sparse":
+        nothing = np.zeros(rows, np.int64)
+        return cls(nothing, nothing, nothing, np.zeros(0))
+
 
 class Rows(NamedTuple):
     """Some rows of `Features`.

@@ -12,8 +12,8 @@ from .forecasts import Chances
 #: class's frequency, and their difference. Any other expert starts at `_ALONE`.
 _FIRST = {
     "linear": [(0.1, 0.0), (0.1, 0.0)],
-    "trees": [(0.5, 0.3), (0.0, 0.0)],
-    "neighbors": [(0.0, 0.7), (0.0, 0.0)],
+    "trees": [(0.7, 0.3), (0.0, -0.1)],
+    "neighbors": [(0.0, 0.6), (0.0, 0.0)],
     "quadratic": [(0.1, 0.0)],
 }
 _ALONE = 0.5

@@ -17,7 +17,7 @@ _APART = 2.0
 class Neighbors:
     """Kriging among the nearest rows, and the vote of the very nearest.
 
-    Each column counts in the distance as much as its `importance`.
+    `places` has a column for each row. Each coordinate counts in the distance by its `importance`.
     """
 
     def __init__(
@@ -29,14 +29,14 @@ class Neighbors:
         amounts: Array,
         n_outputs: int,
     ) -> None:
-        weights = importance / (importance.max() or 1.0) + 1 / 256
+        weights = np.square(importance / (importance.max() or 1.0)) + 1 / 512
         self._scales = np.sqrt(weights).astype(np.float32)
         caps = np.where(is_number, np.inf, _APART * weights)
         self._caps = np.append(caps, np.zeros(-len(caps) % 4)).astype(np.float32)
-        self._pool = np.zeros((len(self._caps), len(places)), np.float32)
-        np.multiply(places.T, self._scales[:, None], out=self._pool[: len(weights)])
+        self._pool = np.zeros((len(self._caps), len(outputs)), np.float32)
+        np.multiply(places, self._scales[:, None], out=self._pool[: len(weights)])
         self._targets = outputs, amounts
-        self._means = np.bincount(outputs, amounts, n_outputs) / len(places)
+        self._means = np.bincount(outputs, amounts, n_outputs) / len(outputs)
 
     def forecast(self, places: Array) -> Array:
         """Rows by the two forecasts by outputs."""
@@ -86,7 +86,7 @@ def _forecast(
         for m in range(k):
             found[m] = np.inf
         farthest = np.float32(np.inf)
-        for i in range(size - 1, -1, -1):  # of equally near rows, the latest
+        for i in range(size):
             if distances[i] < farthest:
                 at = k - 1
                 while at and found[at - 1] > distances[i]:

@@ -6,7 +6,7 @@ from ..._support.checks import Array
 from ..._support.jit import kernel
 from ...codes.bulk.kernels.floats import log2
 from .arithmetic import factorise, softmax
-from .features import Rows
+from .features import Sparse
 from .linear import Linear
 
 #: The degrees of freedom of a class's density, whose heavy tails keep outliers from ruling.
@@ -19,17 +19,17 @@ class Discriminant:
     A class's covariance is shrunk towards that of all the classes, and that towards the identity.
     """
 
-    def __init__(self, rows: Rows, ranked: Array, outputs: Array, n_outputs: int) -> None:
+    def __init__(self, numbers: Array, ranked: Array, outputs: Array, n_outputs: int) -> None:
         self._columns = ranked[: min(24, int(np.sqrt(2**16 / n_outputs)))]
         width = len(self._columns)
         self._centres, self._offsets = np.zeros((n_outputs, width)), np.zeros(n_outputs)
         self._factors = np.zeros((n_outputs + 1, width, width))
-        points = rows.plain.take(self._columns, axis=1)
+        points = numbers.take(self._columns, axis=1)
         _fit(points, outputs, self._centres, self._factors, self._offsets)
 
-    def forecast(self, rows: Rows) -> Array:
-        points = np.ascontiguousarray(rows.plain[:, self._columns].T)
-        chances = np.empty((len(rows.plain), len(self._offsets)))
+    def forecast(self, numbers: Array) -> Array:
+        points = np.ascontiguousarray(numbers[:, self._columns].T)
+        chances = np.empty((len(numbers), len(self._offsets)))
         _forecast(points, self._centres, self._factors, self._offsets, chances)
         return chances
 
@@ -37,17 +37,17 @@ class Discriminant:
 class Polynomial:
     """Ridge regression on the most important numbers, their squares and their products."""
 
-    def __init__(self, rows: Rows, ranked: Array, outputs: Array, amounts: Array) -> None:
+    def __init__(self, numbers: Array, ranked: Array, amounts: Array) -> None:
         self._columns = ranked[: min(8, 1 + int(np.sqrt(len(amounts)) / 2))]
-        terms = self._terms(rows)
+        terms = self._terms(numbers)
         self._model = Linear(np.full(terms.shape[1], 16.0), 1)
-        self._model.learn(terms, rows.rest, outputs, amounts)
+        self._model.learn(terms, Sparse.empty(len(terms)), np.zeros(len(terms), np.uint32), amounts)
 
-    def forecast(self, rows: Rows) -> Array:
-        return self._model.forecast(self._terms(rows), rows.rest)
+    def forecast(self, numbers: Array) -> Array:
+        return self._model.forecast(self._terms(numbers), Sparse.empty(len(numbers)))
 
-    def _terms(self, rows: Rows) -> Array:
-        with_one = rows.plain.take(np.append(self._columns, -1), axis=1)
+    def _terms(self, numbers: Array) -> Array:
+        with_one = np.column_stack([numbers[:, self._columns], np.ones(len(numbers))])
         first, second = np.triu_indices(with_one.shape[1])
         terms: Array = with_one.take(first, axis=1) * with_one.take(second, axis=1)
         return terms

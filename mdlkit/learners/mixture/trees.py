@@ -8,7 +8,7 @@ from ..._support.shuffle import draw_seed
 
 _TREES = 24
 #: The most rows that a tree is grown on, and that a cut is judged on.
-_SAMPLE, _JUDGED = 1 << 16, 256
+_SAMPLE, _JUDGED = 1 << 16, 128
 #: How many rows of its own a node needs before they count as much as its parent's forecast.
 _SHRINKAGES = (0.5, 32.0)
 #: The fields of a node. A row goes to `_NEXT + 1` if its level is from `_LOW` to `_HIGH`, and
@@ -29,12 +29,12 @@ class Forest:
         self._due, self._grown = 0.0, 0
 
     def learn(self, levels: Array, outputs: Array, amounts: Array, added: int) -> None:
-        """Replace trees in proportion to the rows that are new: all of them if half are."""
+        """Replace trees in proportion to the rows that are new, and more while trees are cheap."""
         rows, root = len(levels), np.sqrt(len(self._ordered))
-        sample = min(rows, _SAMPLE, max(16 * _SAMPLE // self._n_outputs, _JUDGED))
-        count, self._due = divmod(min(self._due + 2 * _TREES * added / rows, _TREES), 1)
+        sample = min(rows, _SAMPLE, max(16 * _SAMPLE // self._n_outputs, 256))
+        count, self._due = divmod(min(self._due + _TREES * (1.25 * added + 8) / rows, _TREES), 1)
         for _ in range(int(count)):
-            tries = int(2 + root * (1 + self._grown % 4) / 2)  # some are greedy, and some not
+            tries = int(2 + root * 2 ** (self._grown % 4) / 2)  # some are greedy, and some not
             targets = outputs, amounts, self._n_outputs
             seed = (self._seed * 2**32 + self._grown) * 0x9E3779B97F4A7C15 % 2**63
             self._trees.append(_grow(levels, self._ordered, *targets, sample, tries, seed))

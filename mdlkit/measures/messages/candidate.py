@@ -177,7 +177,7 @@ class Candidate:
         """
         if isinstance(self.X, Table):
             return self.X[rows]
-        X = _safe_indexing(self.X, rows)
+        X = self.X[rows] if isinstance(self.X, np.ndarray) else _safe_indexing(self.X, rows)
         is_square = (
             isinstance(self.learner, BaseEstimator) and get_tags(self.learner).input_tags.pairwise
         )
