@@ -68,6 +68,7 @@ def first(rows, random):
     yield "a needed column dropped", kind, X, X[:, 1:], box
     yield "signs only", kind, X, np.sign(X), slope
     yield "a needed category dropped", kind, P, P.drop(columns="region"), young
+    yield "ages to two bands", kind, P, P.assign(age=P.age > 65), P.age > 40
     yield "bits to a count that hides them", kind, B, B.sum(axis=1)[:, None], B[:, 0] & B[:, 1]
 
     kind = "worse"
@@ -84,4 +85,43 @@ def first(rows, random):
 
 
 def later(rows, random):
-    return []
+    """The changes that were written once the rule was fixed."""
+    U, Z = random.uniform(-1, 1, (rows, 8)), random.normal(size=(rows, 10))
+    P, dice = people(rows, random), random.integers(1, 7, (rows, 6))
+    shop = pd.DataFrame({"town": random.integers(60, size=rows), "price": np.exp(Z[:, 0])})
+    county, cheap = shop.town % 4, shop.price < 1.3
+    towns, counties = shop.astype({"town": str}), shop.assign(town=county.map("county {}".format))
+    sold, three = cheap & (county > 0), np.digitize(U[:, 0] + U[:, 1] / 2, [-0.4, 0.4])
+    start, length = random.uniform(0, 365, rows), random.exponential(10, rows)
+    mass, height = random.normal(75, 12, rows), random.normal(1.72, 0.1, rows)
+    index, distance = mass / height**2, np.hypot(*(U[:, :2] - U[:, 2:4]).T)
+    sensors = Z[:, :1] + random.normal(size=(rows, 12))
+    mean, spell = sensors.mean(axis=1), np.c_[start, length]
+    number = random.integers(256, size=(rows, 1))
+    digits = number >> np.arange(8) & 1
+
+    kind = "dimensionality"
+    yield "two points to their distance", kind, U[:, :4], distance[:, None], distance < 1
+    yield "twelve sensors to their mean", kind, sensors, mean[:, None], mean > 0.3
+    yield "towns to counties", kind, towns, counties, sold
+    yield "six dice to their maximum", kind, dice, dice.max(axis=1)[:, None], dice.max(axis=1) == 6
+    yield "unused columns dropped, three classes", kind, U, U[:, :2], three
+
+    kind = "randomness"
+    yield "an end date to a length", kind, np.c_[start, start + length], spell, length > 8
+    yield "mass to body mass index", kind, np.c_[mass, height], np.c_[index, height], index > 25
+    yield "a distance added", kind, U, np.c_[U, distance], distance < 1
+    yield "a needed column restored", kind, P.drop(columns="age"), P, P.age > 45
+
+    kind = "lossy"
+    yield "the wrong half of the columns kept", kind, U, U[:, 4:], three
+    yield "signs dropped", kind, Z[:, :3], np.abs(Z[:, :3]), Z[:, 0] > 0.3
+
+    kind = "worse"
+    yield "running sums", kind, Z, Z.cumsum(axis=1), (Z[:, 6] > -0.4) & (Z[:, 8] > -0.4)
+    yield "a number to its binary digits", kind, number, digits, (number[:, 0] - 43) % 256 < 130
+    junk = pd.DataFrame(random.choice([*"abcdefgh"], (rows, 10))).add_prefix("code ")
+    yield "ten noise categories added", kind, counties, counties.join(junk), sold
+
+    renamed = P.assign(region=P.region.str.upper(), age=2026 - P.age, debt=P.debt * 1.1)
+    yield "other units and names", "none", P, renamed, P.age > 45

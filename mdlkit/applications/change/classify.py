@@ -1,6 +1,5 @@
 """Saying why one representation is better than another (Saxena, chapter 5)."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -25,9 +24,9 @@ KINDS = {
     0: ("none", "none"),
     None: ("undecided", "undecided"),
 }
-#: Instances merge if the change loses this many dimensions more than it gains. Halving the number
-#: of distinct rows loses one dimension too.
-MERGING = 0.5
+#: Instances merge if the change loses this many dimensions more than it gains. Less will do if the
+#: columns that changed have FEWER times fewer distinct rows, since no prediction can undo that.
+MERGING, COARSENED, FEWER = 0.5, 0.05, 2**0.5
 #: The most rows whose labels are sent, and on which dimensions are measured.
 COMPARED_ROWS, RECOVERED_ROWS = 30_000, 3_000
 
@@ -62,20 +61,15 @@ def classify_change(
     y : labels, or numbers if `precision` is given
     hypotheses : {"tree", "dnf", "spheres", "table"}, ShortestHypothesis or estimator
         What the labels are sent with. Any learner will do, or its name, such as ``"logistic"``.
-    precision, groups, time
+    precision, groups, time, alpha, rng, n_jobs
         As for `rank_representations`.
     exact : bool, optional
         Whether the rows are the whole space of instances, without noise. If so, the shortest
         hypotheses that fit every row decide. By default that is assumed if one representation
         has every combination of its columns' values, and gives each a single label.
-    alpha : float
-        The chance of a verdict between equally good representations.
     time_limit : float
         The seconds for the exact searches, as for `randomness`. Where they do not decide, they
-        get a tenth of it.
-    rng : seed or Generator
-    n_jobs : int, optional
-        As in joblib. The result does not depend on it.
+        get a twentieth of it.
 
     Examples
     --------
@@ -87,33 +81,35 @@ def classify_change(
     sides, alpha = dict(zip(SIDES, (before, after), strict=True)), between(alpha, "alpha")
     target = read_target(y, precision, sides, [hypotheses])
     within = Hypotheses.of(hypotheses, target)
-    old, new = (View.of(X, as_table(X, name, infinite=True)) for name, X in sides.items())
-    counts = Counts.of(old, new, target, within.searched, exact, as_seconds(time_limit))
-    proof = counts.verdict()
-
-    design = Design.given(sides, groups, time)
-    design, tables = design.examine({"before": old.table, "after": new.table})
+    views = [View(X, as_table(X, name, infinite=True)) for name, X in sides.items()]
+    counts = Counts(views, target, within.searched, exact, as_seconds(time_limit))
+    proof, design = counts.verdict(), Design.given(sides, groups, time)
+    design, kept = design.examine({name: v.table for name, v in zip(SIDES, views, strict=True)})
     design = design.settled(design.has_copies(target.codes))
-    if proof is None:
-        old, new = old.holding(tables["before"]), new.holding(tables["after"])
+    pairs = zip(views, kept.values(), strict=True)  # a column that names the rows is left out
+    old, new = (
+        view if proof or table is view.table else View(view.X, table) for view, table in pairs
+    )
     everything = np.arange(len(target))
     trial = Trial((old, new), target, design, everything, alpha, draw_seed(generator(rng)), n_jobs)
     trial, few = trial.sample(COMPARED_ROWS), trial.sample(RECOVERED_ROWS)
     verdict = proof or trial.verdict(within)
-    if renames := old.renames(new, within.sees):
+    if renames := old.seen(within.sees) == new.seen(within.sees):
         grounds = f"This is proven: to a {within.noun}, only names and their order have changed."
         verdict = Verdict(0, (verdict.bits[0],) * 2, Gain(0.0, 0.0, 0.0), grounds)
 
     rows, folds = (everything, None) if proof else (few.rows, few.folds())
     lost, gained = recover(old, new, rows, folds), recover(new, old, rows, folds)
-    halvings = math.log2(old.n_inputs / new.n_inputs)
-    merges = max(halvings, 0 if proof else lost.dimensions - gained.dimensions) > MERGING
-    kind = KINDS[verdict.sign][merges]
+    is_coarser = 0 < FEWER * new.own_inputs(old) < old.own_inputs(new)
+    lossier = lost.dimensions - gained.dimensions > (COARSENED if is_coarser else MERGING)
+    kind = KINDS[verdict.sign][counts.merge(FEWER) if proof else lossier]
 
     saved, share = verdict.saving.bits if verdict.sign == 1 else 0.0, 0.0
     if kind == "dimensionality":
         share = min(max(counts.share() if proof else few.share(lost.recovered), 0.0), 1.0)
-    notes = [f"The labels were sent for a random {COMPARED_ROWS:,} of the rows."]
+    notes = [*precision_note(target, precision), *design.notes]
+    if len(target) > COMPARED_ROWS:
+        notes.append(f"The learners were compared on a random {COMPARED_ROWS:,} of the rows.")
     return Change(
         kind=kind,
         proven=renames or proof is not None,
@@ -130,11 +126,7 @@ def classify_change(
         inputs=(old.n_inputs, new.n_inputs),
         rows=len(target),
         hypotheses=within.noun,
-        grounds=verdict.grounds,
-        notes=[
-            *precision_note(target, precision),
-            *design.notes,
-            *notes * (len(target) > COMPARED_ROWS),
-        ],
+        grounds=" ".join([verdict.grounds, *notes]),
+        timed_out=any(found.timed_out for found in counts.shortest),
         **counts.figures(),
     )

@@ -1,7 +1,6 @@
 """Which columns and rows two representations share, whatever their values are called."""
 
 import hashlib
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,66 +11,39 @@ from ...data.distinct import rank_rows
 from ...data.table import Table
 
 
-@dataclass(frozen=True, eq=False)
 class View:
-    """A representation, reduced to the order of the cells in each column.
+    """A representation `X`, read as `table`, and reduced to the order of each column's cells."""
 
-    Attributes
-    ----------
-    X
-        As the user gave it.
-    table : Table
-    ranks : ndarray, (columns, rows)
-        Each cell's place among the distinct values of its column. Missing cells come last.
-    inputs : ndarray
-        Each row's place among the distinct rows.
-    orders : list of bytes
-        A fingerprint of each column that renaming categories, or a monotone function, keeps.
-    """
-
-    X: Any
-    table: Table
-    ranks: Array
-    inputs: Array
-    orders: list[bytes]
-
-    @classmethod
-    def of(cls, X: Any, table: Table) -> "View":
-        ranks, orders = np.empty(table.values.shape[::-1], np.int32), []
-        for j, cells in enumerate(table.values.T):
-            values, ranks[j] = np.unique(cells, return_inverse=True)
+    def __init__(self, X: Any, table: Table) -> None:
+        self.X, self.table, self.ranks = X, table, np.empty(table.values.shape[::-1], np.int32)
+        #: A fingerprint of each column that a monotone function, or renaming categories, keeps.
+        self.orders: list[bytes] = []
+        for cells, ranks, named in zip(table.values.T, self.ranks, table.categorical, strict=True):
+            values, ranks[:] = np.unique(cells, return_inverse=True)
             top = len(values) - 1 - np.isnan(values[-1])
-            if table.categorical[j] or len(values) <= 2:
-                orders.append(_digest(pd.factorize(ranks[j])[0]))
-            else:
-                reversed_ = np.where(ranks[j] > top, ranks[j], top - ranks[j])
-                orders.append(min(_digest(ranks[j]), _digest(reversed_)) + b"ordered")
-        return cls(X, table, ranks, rank_rows(ranks), orders)
+            both = ranks, np.where(ranks > top, ranks, top - ranks)
+            forms = [pd.factorize(ranks)[0] + 0.5] if named or len(values) <= 2 else both
+            self.orders.append(min(map(_digest, forms)))
+        self.inputs = rank_rows(self.ranks)
+        self.n_inputs = int(self.inputs.max()) + 1
 
-    def holding(self, table: Table) -> "View":
-        """The same representation, with some columns left out of its table."""
-        return self if table is self.table else View.of(self.X, table)
-
-    @property
-    def n_inputs(self) -> int:
-        return int(self.inputs.max()) + 1
-
-    @property
     def is_complete(self) -> bool:
         """Whether the rows hold every combination of the values of two or more columns."""
         sizes = self.ranks.max(axis=1) + 1
-        return bool(np.prod(sizes, dtype=float) == self.n_inputs and np.sum(sizes > 1) != 1)
+        return bool(np.log2(sizes).sum() < np.log2(self.n_inputs + 0.5) and np.sum(sizes > 1) != 1)
 
-    def renames(self, other: "View", sees: str) -> bool:
-        """Whether the two are one problem to hypotheses that see "rows", "order" or "numbers"."""
-        return sorted(self._keys(sees)) == sorted(other._keys(sees))
+    def own_inputs(self, other: "View") -> int:
+        """The number of distinct rows in the columns that `other` lacks; 0 if there are none."""
+        own = self.ranks[[key not in other.orders for key in self.orders]]
+        return int(rank_rows(own).max()) + 1 if len(own) else 0
 
-    def _keys(self, sees: str) -> list[bytes]:
+    def seen(self, sees: str) -> list[bytes]:
+        """A fingerprint of the table, to hypotheses that see "rows", "order" or "numbers"."""
         if sees == "rows":
             return [_digest(pd.factorize(self.inputs)[0])]
         columns = zip(self.orders, self.table.values.T, self.table.categorical, strict=True)
-        return [key if named or sees == "order" else _digest(x) for key, x, named in columns]
+        return sorted(key if named or sees == "order" else _digest(x) for key, x, named in columns)
 
 
 def _digest(numbers: Array) -> bytes:
-    return hashlib.sha256(np.nan_to_num(numbers + 0.0, nan=np.inf).tobytes()).digest()
+    return hashlib.sha256(np.where(numbers == numbers, numbers + 0.0, np.nan).tobytes()).digest()

@@ -26,18 +26,10 @@ from .report import SIDES, Verdict, direction
 
 @dataclass(frozen=True)
 class Hypotheses:
-    """A class of hypotheses.
+    """What one is called, the learner that picks one, and what `randomness` takes for them.
 
-    Attributes
-    ----------
-    noun : str
-        What one of them is called.
-    learner : estimator
-        What picks one from noisy rows.
-    searched
-        What `randomness` takes for them, or None if they have no code.
-    sees : {"rows", "order", "numbers"}
-        What they can tell of a table: which rows are equal, each column's order, or everything.
+    `searched` is None if they have no code. `sees` is what they can tell of a table: which "rows"
+    are equal, the "order" in each column, or the "numbers".
     """
 
     noun: str
@@ -70,9 +62,8 @@ class Hypotheses:
             check_describable(learner)
         except TypeError:
             searched = None
-        return cls(
-            "hypothesis" if isinstance(learner, ShortestHypothesis) else "model", learner, searched
-        )
+        noun = "hypothesis" if isinstance(learner, ShortestHypothesis) else "model"
+        return cls(noun, learner, searched)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +84,8 @@ class Trial:
 
     def folds(self) -> Array:
         """For each row, a number that it shares with the rows that must not predict it."""
-        units = self.design.units()
-        return (
-            permutation(generator(self.seed), len(self.rows)) if units is None else units[self.rows]
-        )
+        units, random = self.design.units(), generator(self.seed)
+        return permutation(random, len(self.rows)) if units is None else units[self.rows]
 
     @cached_property
     def learners(self) -> dict[str, Gain]:
@@ -108,7 +97,7 @@ class Trial:
         """Whether the change saves bits beyond chance.
 
         Trees are the mixture's forest, because the luck of a single tree hides a small saving.
-        But a forest can also gain what no single tree can, so one must not gainsay it.
+        But a forest can also gain what no single tree can, so a single tree must not undo the gain.
         """
         is_forest = within.searched == "tree"
         inputs = [_safe_indexing(view.X, self.rows) for view in self.views if not is_forest]
@@ -157,10 +146,9 @@ class Trial:
         }
 
     def _rank(self, inputs: list[Any], learner: Any) -> Any:
-        views, options = dict(zip(SIDES, inputs, strict=True)), self._options
-        return rank_representations(
-            views, learner=learner, alpha=self.alpha, n_jobs=self.n_jobs, **options
-        )
+        views = dict(zip(SIDES, inputs, strict=True))
+        options: dict[str, Any] = {"n_jobs": self.n_jobs, **self._options}
+        return rank_representations(views, learner=learner, alpha=self.alpha, **options)
 
     def _send(self, X: Any, learner: Any) -> Any:
         return prequential_codelength(X, learner=learner, **self._options)

@@ -1,150 +1,109 @@
 """Saxena's exact counts (chapter 5), and what they prove where the rows are the whole space."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...codes.universal.labels import label_bits
 from ...data.distinct import Votes
-from ...data.targets import Labels, Target
+from ...data.targets import Labels
 from ...languages.tables import lookup_table_bits
 from ...measures.randomness.measure import TOLERANCE, Randomness, randomness
 from ..ranking.gain import Gain
 from .columns import View
-from .report import Verdict
-
-#: Noise is compressed by this many bits with a chance of 1 in 20 at most.
-_BEYOND_CHANCE = math.log2(20)
+from .report import Verdict, direction
 
 
-@dataclass(frozen=True, eq=False)
 class Counts:
-    """The labels as a function of the distinct inputs, before and after.
+    """The labels as a function of each view's distinct inputs, and the `shortest` fit to that.
 
-    Attributes
-    ----------
-    views : (View, View)
-    labels : Labels, or None for numeric targets, which have no such counts
-    hypotheses
-        What `randomness` searches, or None if the hypotheses have no code.
-    exact : bool or None
-        Whether the user says that the rows are the whole space, without noise.
-    seconds : float
-        The time limit of all the searches.
+    Numeric targets have no such counts, and `hypotheses` is None if they have no code.
     """
 
-    views: tuple[View, View]
-    labels: Any
-    hypotheses: Any
-    exact: bool | None
-    seconds: float
-
-    @classmethod
-    def of(
-        cls, old: View, new: View, target: Target, hypotheses: Any, exact: Any, seconds: float
-    ) -> "Counts":
-        labels = target if isinstance(target, Labels) else None
-        if exact and (labels is None or hypotheses is None):
+    def __init__(self, views: list[View], y: Any, hypotheses: Any, exact: Any, seconds: float):
+        self._views, self._y, self._hypotheses, self._seconds = views, y, hypotheses, seconds
+        self._pairs = [(v, Votes.of(v.inputs, y.codes)) for v in views if isinstance(y, Labels)]
+        searched = views if self._pairs and hypotheses is not None else []
+        if exact and not searched:
             raise ValueError("exact=True needs class labels, and hypotheses that have a code")
-        return cls((old, new), labels, hypotheses, exact, seconds)
-
-    @cached_property
-    def votes(self) -> list[Votes]:
-        return [Votes.of(view.inputs, self.labels.codes) for view in self.views if self.labels]
-
-    @cached_property
-    def is_whole(self) -> bool:
-        """Whether the rows are taken as the whole space of instances, without noise."""
-        pairs = zip(self.views, self.votes, strict=False)
-        found = any(view.is_complete and not votes.errors for view, votes in pairs)
-        return found if self.exact is None else self.exact
-
-    @cached_property
-    def shortest(self) -> list[Randomness]:
-        """The shortest hypothesis found that fits each view."""
-        if self.labels is None or self.hypotheses is None:
-            return []
-        return [self._search(view.X, 0.4 if self.is_whole else 0.05) for view in self.views]
+        is_whole = any(view.is_complete() and not votes.errors for view, votes in self._pairs)
+        self._exact, self._decides = (
+            exact,
+            bool(searched) and (is_whole if exact is None else exact),
+        )
+        self.shortest = [
+            self._search(_finite(v), 0.4 if self._decides else 0.025) for v in searched
+        ]
 
     def verdict(self) -> Verdict | None:
-        """The saving between the shortest hypotheses that fit, if that decides."""
-        if (sign := self._sign()) is None:
+        """The saving between the shortest hypotheses that fit, if that decides.
+
+        Where a view confuses labels, its list of errors alone may be shorter than a hypothesis
+        that fits. And a search finds chance agreements with any new column. So in either case the
+        shorter side must show a pattern.
+        """
+        if not self._decides:
             return None
         old, new = self.shortest
+        gain = Gain(old.bits - new.bits, old.lower_bound - new.bits, old.bits - new.lower_bound)
+        fails = [self._pairs[i][1].errors > 0 and not self._shows_a_pattern(i) for i in (0, 1)]
+        sign, side = direction(gain), int(gain.bits > 0)
+        nested = set(self._views[side].orders) <= set(self._views[1 - side].orders)
         grounds = (
             "This is proven, taking the rows as the whole space of instances and the labels as "
             f"free of noise. The bits are those of the shortest {old.noun} found that fits."
         )
-        if sign * (old.bits - new.bits) < 0:
-            grounds += " The fewer bits only list errors: those columns do not show the pattern."
-        return Verdict(
-            sign, (old.bits, new.bits), Gain(old.bits - new.bits, *self._bounds), grounds
-        )
+        if fails[0] != fails[1]:
+            sign = fails[0] - fails[1]
+            grounds += " On one side none does, and the bits mostly list errors."
+        elif max(-gain.low, gain.high) <= TOLERANCE:
+            sign = 0
+        elif not (sign and (self._exact or nested or self._shows_a_pattern(side))):
+            return None
+        return Verdict(sign, (old.bits, new.bits), gain, grounds)
+
+    def merge(self, factor: float) -> bool:
+        """Whether the change confuses labels, or leaves so many times fewer distinct inputs."""
+        (old, before), (new, after) = self._pairs
+        return after.errors > before.errors or factor * new.n_inputs < old.n_inputs
 
     def share(self) -> float:
         """The share of the saving that the old columns give too, once the same rows are merged."""
-        old, new = self.views
+        (old, new), (before, after) = self._views, (found.bits for found in self.shortest)
         rows = np.lexsort((old.inputs, new.inputs))
         first = rows[np.flatnonzero(np.diff(new.inputs[rows], prepend=-1))]
         constant = np.flatnonzero(np.ptp(old.ranks[:, first], axis=1) == 0).tolist()
         merged = old.table[first[new.inputs]].without(constant[len(constant) == len(old.ranks) :])
-        before, after = (found.bits for found in self.shortest)
-        return (before - self._search(merged, 0.2).bits) / (before - after)
+        return (before - self._search(merged, 0.2).bits) / max(before - after, TOLERANCE)
 
     def figures(self) -> dict[str, Any]:
         """The counts, as fields of `Change`."""
+        sizes = [(votes.entropy, view.n_inputs, self._y.n_classes) for view, votes in self._pairs]
         pairs: dict[str, list[Any]] = {
-            "entropy": [votes.entropy for votes in self.votes],
-            "conflicts": [votes.errors for votes in self.votes],
-            "entropy_bits": [
-                lookup_table_bits(votes.entropy, view.n_inputs, self.labels.n_classes)
-                for view, votes in zip(self.views, self.votes, strict=False)
-            ],
+            "entropy": [votes.entropy for _, votes in self._pairs],
+            "conflicts": [votes.errors for _, votes in self._pairs],
+            "entropy_bits": [lookup_table_bits(*size) for size in sizes],
             "randomness": [found.bits for found in self.shortest],
         }
         for name in ("error_bits", "lower_bound", "optimal", "size"):
             pairs[name] = [getattr(found, name) for found in self.shortest]
-        timed_out = any(found.timed_out for found in self.shortest)
-        return {name: tuple(pair) or None for name, pair in pairs.items()} | {
-            "timed_out": timed_out
-        }
-
-    @property
-    def _bounds(self) -> tuple[float, float]:
-        old, new = self.shortest
-        return old.lower_bound - new.bits, old.bits - new.lower_bound
+        return {name: tuple(pair) or None for name, pair in pairs.items()}
 
     def _search(self, X: Any, share: float) -> Randomness:
-        return randomness(X, self.labels, self.hypotheses, time_limit=share * self.seconds)
+        return randomness(X, self._y, self._hypotheses, time_limit=share * self._seconds)
 
     def _shows_a_pattern(self, side: int) -> bool:
-        """Whether a hypothesis, or one label for each input, is shorter than noise would be."""
-        votes = self.votes[side]
+        """Whether the fit, or one label for each input, saves what noise would 1 time in 20."""
+        votes, baseline = self._pairs[side][1], label_bits(self._y.counts().tolist())
         each = math.inf if votes.errors else label_bits(np.bincount(votes.labels).tolist())
-        baseline = label_bits(self.labels.counts().tolist())
-        return min(self.shortest[side].bits, each) < baseline - _BEYOND_CHANCE
+        return min(self.shortest[side].bits, each) < baseline - math.log2(20)
 
-    def _sign(self) -> int | None:
-        """1 if the labels are proven cheaper, -1 if dearer and 0 if neither; otherwise None.
 
-        Where a change confuses labels, the list of errors alone may be shorter than a hypothesis
-        that fitted. And a search finds chance agreements with any new column. So in either case
-        the shorter side must show a pattern.
-        """
-        if not (self.is_whole and self.shortest):
-            return None
-        old, new = (
-            bool(votes.errors) and not self._shows_a_pattern(i)
-            for i, votes in enumerate(self.votes)
-        )
-        if old != new:
-            return old - new
-        low, high = self._bounds
-        if low <= TOLERANCE and high >= -TOLERANCE:
-            return 0 if high - low <= 2 * TOLERANCE else None
-        shorter = int(low > 0)
-        nested = set(self.views[shorter].orders) <= set(self.views[1 - shorter].orders)
-        return 2 * shorter - 1 if self.exact or nested or self._shows_a_pattern(shorter) else None
+def _finite(view: View) -> Any:
+    """The searches take no infinity, so the largest floats stand in for it."""
+    values = view.table.values
+    return (
+        replace(view.table, values=values.clip(-1e308, 1e308)) if np.isinf(values).any() else view.X
+    )

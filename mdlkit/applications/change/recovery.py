@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.special import ndtri
 from scipy.stats import rankdata
 from sklearn.neighbors import NearestNeighbors
@@ -23,19 +21,8 @@ _CLUES = 4
 _WIDEST = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Recovery:
-    """What is left of one representation's columns once another has been used to predict them.
-
-    Attributes
-    ----------
-    columns : dict
-        The share of each column's variance that is not explained, where it is a tenth or more.
-    dimensions : float
-        The sum of all the shares, but columns that lack the same thing count once.
-    recovered : ndarray
-        The predictions, less those that explain next to nothing.
-    """
+class Recovery(NamedTuple):
+    """The unexplained share of `columns`, their sum in `dimensions`, and what was `recovered`."""
 
     columns: dict[str, float]
     dimensions: float
@@ -48,7 +35,7 @@ def recover(target: View, source: View, rows: Array, groups: Array | None) -> Re
     With `groups`, each group is predicted from the others. Without, the rows are the whole space,
     so the best prediction is the mean of the rows that `source` makes equal.
     """
-    goal = _Numbers.of(target.table[rows])
+    goal = _Numbers(target.table[rows])
     scores = goal.scores
     best, errors = np.zeros_like(scores), (scores**2).sum(axis=0)
     shared = np.array([key in source.orders for key in target.orders])[goal.owners]
@@ -57,13 +44,14 @@ def recover(target: View, source: View, rows: Array, groups: Array | None) -> Re
         guesses = _means(scores, source.inputs[rows])
     else:
         folds = np.unique(groups, return_inverse=True)[1] % _FOLDS
-        guesses = _guesses(goal, _Numbers.of(source.table[rows]), folds, errors)
+        guesses = _guesses(goal, _Numbers(source.table[rows]), folds, errors)
     for columns, guess in guesses:
         found = ((scores[:, columns] - guess) ** 2).sum(axis=0)
         better = found < errors[columns]
         best[:, columns[better]], errors[columns[better]] = guess[:, better], found[better]
     shares = np.bincount(goal.owners, errors, len(target.orders)) / len(rows)
-    # Independent columns spread their eigenvalues up to this edge by chance (Marchenko and Pastur).
+    # Columns that lack the same thing count once: no direction may add more than the largest
+    # variance that independent columns give by chance (Marchenko and Pastur).
     edge = (1 + math.sqrt(np.count_nonzero(errors) / len(rows))) ** 2
     variances = np.linalg.svd(scores - best, compute_uv=False) ** 2 / len(rows)
     kept = best[:, shares[goal.owners] < 0.98]
@@ -72,38 +60,22 @@ def recover(target: View, source: View, rows: Array, groups: Array | None) -> Re
     return Recovery(named, float(variances.clip(max=edge).sum()), kept)
 
 
-@dataclass(frozen=True, eq=False)
 class _Numbers:
-    """A table as numbers, with the column that each comes from."""
+    """A table's `values` and normal `scores` as numbers; `owners` are the columns they are from."""
 
-    values: Array
-    owners: Array
-
-    @classmethod
-    def of(cls, table: Table) -> "_Numbers":
-        every = set(range(len(table.names)))
-        parts = [Encoder(max_words=32).fit_transform(table.without(every - {j})) for j in every]
-        values = np.column_stack(parts)
-        owners = np.repeat(list(every), [part.shape[1] for part in parts])
-        return cls(values - values.mean(axis=0), owners)
-
-    @cached_property
-    def quantiles(self) -> Array:
-        quantiles: Array = (rankdata(self.values, axis=0) - 0.5) / len(self.values)
-        return quantiles
-
-    @cached_property
-    def scores(self) -> Array:
-        """Normal scores of the ranks, so that each column of the table has a variance of 1."""
-        scores = ndtri(self.quantiles)
-        scores -= scores.mean(axis=0)
-        variances = np.bincount(self.owners, scores.var(axis=0))[self.owners]
-        scaled: Array = scores / np.sqrt(np.where(variances > 1e-12, variances, np.inf))
-        return scaled
+    def __init__(self, table: Table) -> None:
+        every = range(len(table.names))
+        parts = [Encoder(max_words=32).fit_transform(table.without({*every} - {j})) for j in every]
+        self.values = np.column_stack(parts)
+        self.owners = np.repeat(every, [part.shape[1] for part in parts])
+        self._quantiles = (rankdata(self.values, axis=0) - 0.5) / len(table)
+        scores = ndtri(self._quantiles)
+        variances = np.bincount(self.owners, scores.var(axis=0))[self.owners]  # each column has 1
+        self.scores = (scores - scores.mean(axis=0)) / np.sqrt(variances.clip(min=1e-9))
 
     def bins(self, columns: Array) -> Array:
         """Standardised indicators of equally full bins, as (rows, columns times bins)."""
-        inside = (self.quantiles[:, columns, None] * _BINS).astype(int) == np.arange(_BINS)
+        inside = (self._quantiles[:, columns, None] * _BINS).astype(int) == np.arange(_BINS)
         shares = inside.mean(axis=0)
         bins: Array = (inside - shares) / np.sqrt(shares.clip(min=1e-9))
         return bins.reshape(len(inside), -1).astype(np.float32)
@@ -130,24 +102,14 @@ def _guesses(
         guess[:, i] = np.interp(guess[:, i], np.sort(goal.values[:, j]), np.sort(scores[:, j]))
     yield columns, guess
     yield columns, _ridge(X, scores[:, columns], splits)
-    guess = np.empty((n, len(columns)))
-    for train, test in splits:
-        search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, train.sum()), algorithm="brute")
-        near = search.fit(X[train]).kneighbors(X[test], return_distance=False)
-        guess[test] = scores[train][:, columns][near].mean(axis=1)
-    yield columns, guess
+    yield columns, _neighbours(X, scores[:, columns], splits)
 
     columns, X = np.flatnonzero(errors > enough)[:_WIDEST], X[:, :_WIDEST]
     tables = (goal.bins(columns).T @ known.bins(np.arange(X.shape[1]))) ** 2 / n
     chi_squares = tables.reshape(len(columns), _BINS, X.shape[1], _BINS).sum(axis=(1, 3))
     for j, dependence in zip(columns, chi_squares, strict=True):
         for clues in _clues(scores[:, j], X, dependence):
-            guess = np.empty(n)
-            for train, test in splits:
-                k = range(1, min(_NEIGHBOURS, train.sum()) + 1)
-                near = KDTree(X[train][:, clues]).query(X[test][:, clues], k)[1]
-                guess[test] = scores[train, j][near].mean(axis=1)
-            yield np.array([j]), guess[:, None]
+            yield np.array([j]), _neighbours(X[:, clues], scores[:, [j]], splits)
 
 
 def _clues(target: Array, X: Array, chi_squares: Array) -> Iterator[Array]:
@@ -158,6 +120,15 @@ def _clues(target: Array, X: Array, chi_squares: Array) -> Iterator[Array]:
     products = np.abs(np.triu((X.T * target) @ X, 1))
     if products.max() > 5 * math.sqrt(len(X)) * target.std():
         yield np.array(np.unravel_index(products.argmax(), products.shape))
+
+
+def _neighbours(X: Array, Y: Array, splits: list[tuple[Array, Array]]) -> Array:
+    guess = np.empty(Y.shape)
+    for train, test in splits:
+        method = "kd_tree" if X.shape[1] <= _CLUES else "brute"
+        search = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, train.sum()), algorithm=method)
+        guess[test] = Y[train][search.fit(X[train]).kneighbors(X[test])[1]].mean(axis=1)
+    return guess
 
 
 def _ridge(X: Array, Y: Array, splits: list[tuple[Array, Array]]) -> Array:

@@ -1,6 +1,6 @@
 """The result of `classify_change`, and how to say it to someone new to the subject."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -42,11 +42,7 @@ def direction(gain: Gain) -> int | None:
     return 1 if gain.low > TOLERANCE else -1 if gain.high < -TOLERANCE else None
 
 
-def _figures() -> Any:
-    return field(default=None, repr=False)
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Change(Report):
     """The kind of a change of representation, and the evidence. Each pair is (before, after).
 
@@ -81,9 +77,7 @@ class Change(Report):
     hypotheses : str
         What one hypothesis is called, such as "tree" or "formula".
     grounds : str
-        What the verdict rests on, in plain words.
-    notes : list of str
-        What was done about groups, time, copied rows, row numbers and a large table.
+        What the verdict rests on, and what was done about groups, time and row numbers.
     """
 
     kind: str
@@ -99,19 +93,18 @@ class Change(Report):
     learners: Mapping[str, Gain] = field(repr=False)
     columns: tuple[int, int] = field(repr=False)
     inputs: tuple[int, int] = field(repr=False)
-    entropy: tuple[int, int] | None = _figures()
-    entropy_bits: tuple[float, float] | None = _figures()
-    conflicts: tuple[int, int] | None = _figures()
-    randomness: tuple[float, float] | None = _figures()
-    error_bits: tuple[float, float] | None = _figures()
-    lower_bound: tuple[float, float] | None = _figures()
-    optimal: tuple[bool, bool] | None = _figures()
-    size: tuple[int | None, int | None] | None = _figures()
+    entropy: tuple[int, int] | None = field(repr=False)
+    entropy_bits: tuple[float, float] | None = field(repr=False)
+    conflicts: tuple[int, int] | None = field(repr=False)
+    randomness: tuple[float, float] | None = field(repr=False)
+    error_bits: tuple[float, float] | None = field(repr=False)
+    lower_bound: tuple[float, float] | None = field(repr=False)
+    optimal: tuple[bool, bool] | None = field(repr=False)
+    size: tuple[int | None, int | None] | None = field(repr=False)
     timed_out: bool = field(repr=False)
     rows: int = field(repr=False)
     hypotheses: str = field(repr=False)
     grounds: str = field(repr=False)
-    notes: list[str] = field(repr=False)
 
     @property
     def variation_bits(self) -> float | None:
@@ -121,7 +114,15 @@ class Change(Report):
     @property
     def explanation(self) -> str:
         """The verdict, and what it means."""
-        return " ".join(self._sentences())
+        text = "The change {}. {} ".format(*_WORDS[self.kind])
+        text += "Sending the labels takes {:,.1f} bits before and {:,.1f} after. ".format(
+            *self.bits
+        )
+        if self.kind == "dimensionality":
+            text += f"Of that saving, {self.merging_bits:,.1f} bits come from merged instances and "
+            text += f"{self.regularity_bits:,.1f} from exposed regularity. "
+        text += f"It loses {self.dimensions_lost:.1f} dimensions{_named(self.lost_columns)} and "
+        return f"{text}gains {self.dimensions_gained:.1f}{_named(self.gained_columns)}."
 
     def to_dict(self) -> dict[str, Any]:
         """The result's attributes as plain data, ready for `json.dumps`."""
@@ -148,36 +149,15 @@ class Change(Report):
         ax.set_title(f"The change {_WORDS[self.kind][0]}\nDimensions: {dimensions}", loc="left")
         return ax
 
-    def _sentences(self) -> Iterator[str]:
-        yield "The change {}. {}".format(*_WORDS[self.kind])
-        yield ("Sending the labels takes {:,.1f} bits before and {:,.1f} after.".format(*self.bits))
-        if self.kind == "dimensionality":
-            yield (
-                f"Of that saving, {self.merging_bits:,.1f} bits come from merged instances and "
-                f"{self.regularity_bits:,.1f} from exposed regularity."
-            )
-        yield (
-            f"It loses {self.dimensions_lost:.1f} dimensions and gains "
-            f"{self.dimensions_gained:.1f}."
-        )
-        for words, shares in (
-            ("No longer recoverable", self.lost_columns),
-            ("New", self.gained_columns),
-        ):
-            if shares:
-                parts = (n if share > 0.9 else f"{share:.0%} of {n}" for n, share in shares.items())
-                yield f"{words}: {listed(parts, most=5)}."
-
     def _sections(self) -> Iterable[str | Grid]:
         yield self.explanation
-        yield " ".join([self.grounds, *self.notes])
-        if self.learners:
-            header = ("kind of learner", "the change", "bits saved", "interval")
-            lines = [
-                (kind, _EFFECTS[direction(gain)], f"{round(gain.bits):,}", gain.interval)
-                for kind, gain in self.learners.items()
-            ]
-            yield Grid(header, lines, left=2)
+        yield self.grounds
+        rows: list[tuple[str, ...]] = [
+            (kind, _EFFECTS[direction(gain)], f"{round(gain.bits):,}", gain.interval)
+            for kind, gain in self.learners.items()
+        ]
+        if rows:
+            yield Grid(("kind of learner", "the change", "bits saved", "interval"), rows, left=2)
         exact = bool(self.optimal and all(self.optimal))
         best = f"shortest {self.hypotheses}" if exact else f"best {self.hypotheses} found"
         counts = {
@@ -188,9 +168,12 @@ class Change(Report):
             f"bits of the {best} that fits exactly": self.randomness,
             "proven lower bound on those bits": None if exact else self.lower_bound,
         }
-        rows = [
-            (n, *(f"{x:,.0f}" for x in pair)) for n, pair in counts.items() if pair and any(pair)
-        ]
+        rows = [(n, *(f"{x:,.0f}" for x in two)) for n, two in counts.items() if two and any(two)]
         yield Grid((f"{self.rows:,} rows", *SIDES), rows)
         if self.timed_out:
             yield TIMED_OUT
+
+
+def _named(shares: Mapping[str, float]) -> str:
+    parts = [name if share > 0.9 else f"{share:.0%} of {name}" for name, share in shares.items()]
+    return f" ({listed(parts, most=5)})" if parts else ""

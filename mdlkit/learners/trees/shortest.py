@@ -16,7 +16,7 @@ from ...codes.core.choices import one_of
 from ...codes.core.code import Code
 from ...codes.universal.labels import error_list_bits
 from ...data.precision import recorded_precision
-from ...data.table import Table
+from ...data.table import Table, as_table
 from ...data.targets import Amounts, Labels, Target, as_amounts
 from ..base import TableClassifier, TableEstimator
 from ..pricing.description import Description
@@ -60,6 +60,9 @@ class _BinaryTree(TableEstimator):
 
     def __str__(self) -> str:
         return self.export_text() if hasattr(self, "_tree") else repr(self)
+
+    def _read(self, X: Any, like: Table | None = None, name: str = "X") -> Table:
+        return as_table(X, name, like, infinite=True)
 
     def _lines(self) -> Iterator[str]:
         tree = self._tree

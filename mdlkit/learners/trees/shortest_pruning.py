@@ -51,9 +51,9 @@ class Pruned:
         nodes[:, LOW] = np.searchsorted(stay, nodes[:, LOW])
         nodes[~split, COLUMN] = LEAF
         below, above = gaps = table.values[nodes[:, [BELOW, ABOVE]].T, nodes[:, COLUMN]]
-        middle = below / 2 + above / 2
-        thresholds = np.where(middle < above, middle, below)
-        thresholds[np.isnan(above)], thresholds[np.isnan(below)] = np.inf, -np.inf
+        middle = below / 2 + np.nan_to_num(above, posinf=0) / 2
+        thresholds = np.where((middle < above) & (above < np.inf), middle, below)
+        thresholds[np.isnan(above)] = np.inf  # and no number is below a threshold of NaN
         sizes = (nodes[:, LAST] - nodes[:, FIRST]) * split
         ends = sizes.cumsum()
         places = np.arange(ends[-1]) + np.repeat(nodes[:, FIRST] - ends + sizes, sizes)
@@ -97,9 +97,9 @@ class Pruned:
                 return f"{name} {'=' if is_low else '!='} {spelled}"
             return f"{name} {'in' if is_low else 'not in'} {{{spelled}}}"
         takes_missing = is_low == node[MISSING_LOW]
-        if np.isinf(threshold):
-            return f"{name} is {'missing' if takes_missing else 'present'}"
         below, above = self.gaps[parent]
+        if np.isnan(below) or np.isnan(above):
+            return f"{name} is {'missing' if takes_missing else 'present'}"
         least = min(max(len(f"{abs(threshold):.0f}"), 4), 17)
         digits = next(d for d in range(least, 18) if below <= float(f"{threshold:.{d}g}") < above)
         test = f"{name} {'<=' if is_low else '>'} {header.spell(column, threshold, digits)}"

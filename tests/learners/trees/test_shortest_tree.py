@@ -196,3 +196,10 @@ def test_stored_trees_keep_decoding():
     ]:
         receiver = describe(model.fit(X, np.arange(60) % 3), X, target)
         assert receiver.apply(receiver.code.decode(bits)).tolist() == target.codes.tolist()
+
+
+@pytest.mark.parametrize("chosen", list(product([False, True], repeat=4)))
+def test_infinities_and_missing_cells_are_values_like_any_other(chosen):
+    X, y = np.repeat([-np.inf, 1, np.inf, np.nan], 30)[:, None], np.repeat(chosen, 30)
+    tree = ShortestTree().fit(X, y)
+    assert tree.predict(X).tolist() == y.tolist() and "nan" not in str(tree)
