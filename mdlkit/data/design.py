@@ -68,7 +68,7 @@ class Design:
         With `dates`, rows that are sorted by a date go in time order. No target is read, so a
         receiver can do this too.
         """
-        views = {name: view for name, X in inputs.items() if (view := _view(X)) is not None}
+        views = {name: view for name, X in inputs.items() if (view := as_view(X)) is not None}
         tables = {name: view for name, view in views.items() if isinstance(view, Table)}
         kinds = {name: column_kinds(table) for name, table in tables.items()}
         # A learner that gets text as it is may find more in it than a name.
@@ -153,7 +153,7 @@ def _is_sorted(times: Array) -> bool:
     return bool(is_monotone and len(times) > FEW_ROWS and np.count_nonzero(steps) >= 3)
 
 
-def _view(X: Any) -> Any:
+def as_view(X: Any) -> Any:
     """`X` as a table or a CSR matrix, or None if it is something that only its learner can read."""
     if sparse.issparse(X):
         return sparse.csr_array(X)

@@ -27,23 +27,31 @@ class Schedule:
         The positions at which blocks start and end.
     cuts : ndarray or None
         The only positions at which they may, if rows must stay together.
-    in_time_order : bool
+    by_blocks : bool
+        Whether the mixture's experts too learn only after each block, and its mixer alone sooner.
     """
 
     order: Array
     bounds: tuple[int, ...]
     cuts: Array | None = None
-    in_time_order: bool = False
+    by_blocks: bool = False
 
     @classmethod
     def draw(cls, rows: int, groups: Array | None, random: np.random.Generator) -> Self:
         """Shuffled rows, in which each group stays together."""
-        order, cuts = permutation(random, rows), None
+        order = permutation(random, rows)
         if groups is not None:
             turn = permutation(random, groups.max() + 1)[groups]
             order = order[turn[order].argsort(kind="stable")]
-            cuts = np.flatnonzero(np.diff(groups[order])) + 1
-        return cls(order, _bounds(rows, rows, cuts), cuts)
+        return cls(order, _bounds(rows, rows, cuts := _cuts(order, groups)), cuts)
+
+    @classmethod
+    def holding_out(cls, held: Array, groups: Array | None, random: np.random.Generator) -> Self:
+        """The same, with a last block of the rows where `held` is true: a fold's turn."""
+        order = cls.draw(len(held), groups, random).order
+        order, others = order[held[order].argsort(kind="stable")], int(np.count_nonzero(~held))
+        cuts = _cuts(order, groups)
+        return cls(order, (*_bounds(others, others, cuts), len(held)), cuts, True)
 
     @classmethod
     def in_time(cls, times: Array, groups: Array | None, shift: int = 0) -> Self:
@@ -87,6 +95,10 @@ def deal(codes: Array, groups: Array | None, folds: int, random: np.random.Gener
     fold = np.empty_like(order)
     fold[order[codes[order].argsort(kind="stable")]] = np.arange(len(order)) % folds
     return fold
+
+
+def _cuts(order: Array, groups: Array | None) -> Array | None:
+    return None if groups is None else np.flatnonzero(np.diff(groups[order])) + 1
 
 
 def _bounds(rows: int, whole: int, cuts: Array | None) -> tuple[int, ...]:

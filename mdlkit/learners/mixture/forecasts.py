@@ -36,6 +36,10 @@ class Chances:
     def guesses(self) -> Array:
         return np.asarray(self.chances.argmax(axis=1))
 
+    def alone(self, kind: int) -> "Chances":
+        """The forecast of one kind of expert."""
+        return Chances(self.by_kind[:, kind], self.by_kind[:, :0])
+
     def bits(self, truth: Array) -> tuple[Array, Array]:
         """What each label costs, and what it would cost with each kind of expert alone."""
         rows = np.arange(len(truth))
@@ -77,6 +81,9 @@ class Densities:
         """The centres of the densities, in cells."""
         return self.leader.centres
 
+    def alone(self, kind: int) -> "Densities":
+        return Densities(self.by_kind[kind], [], self.warp)
+
     def take(self, rows: Array) -> "Densities":
         return Densities(self.leader.take(rows), [it.take(rows) for it in self.by_kind], self.warp)
 
@@ -105,6 +112,9 @@ class FirstAmounts:
 
     def __init__(self, rows: int, kinds: int) -> None:
         self.guesses, self._code, self._kinds = np.zeros(rows), residual_code(rows), kinds
+
+    def alone(self, kind: int) -> "FirstAmounts":
+        return self
 
     def take(self, rows: Array) -> "FirstAmounts":
         return FirstAmounts(len(rows), self._kinds)
@@ -136,6 +146,9 @@ class Hurdle:
     def means(self) -> Array:
         others = self.otherwise.means if isinstance(self.otherwise, Densities) else self.spike
         return np.asarray(others + self.is_spike.chances[:, 1] * (self.spike - others))
+
+    def alone(self, kind: int) -> "Hurdle":
+        return Hurdle(self.spike, self.is_spike.alone(kind), self.otherwise.alone(kind))
 
     def bits(self, truth: Array) -> tuple[Array, Array]:
         bits, alone = self.is_spike.bits((truth == self.spike).astype(np.intp))

@@ -31,24 +31,33 @@ class Forecaster:
             self._mixer, self._size = AmountMixer(experts.kinds, experts.warp), _ROWS
         self._spike, self._spike_mixer = experts.warp.spike, LabelMixer(experts.kinds, 2)
 
-    def run(self, truth: Array, to_the_end: bool = False) -> Iterator[tuple[Array, Forecast]]:
+    def run(
+        self, truth: Array, to_the_end: bool = False, enough: float = np.inf
+    ) -> Iterator[tuple[Array, Forecast]]:
         """Some rows and their forecast, and so on through the schedule.
 
         The targets of those rows are read from `truth` only afterwards, so a receiver can fill
         them in. With `to_the_end` it also learns from the last rows, to `forecast` new ones.
+        In a schedule `by_blocks`, the rest of any block but the last goes without a forecast
+        once `enough` of its rows have had one.
         """
         schedule, taught, stop = self._schedule, 0, 0
         for batch in schedule.batches():
-            yield from self.forecast(batch)
+            if is_forecast := stop - taught < enough or taught == schedule.bounds[-2]:
+                yield from self.forecast(batch)
             if (stop := stop + len(batch)) == len(schedule.order) and not to_the_end:
                 return
-            self._mixer.learn(truth[batch], weight := self._weight(truth, stop))
-            if self._spike is not None:
-                self._spike_mixer.learn((truth[batch] == self._spike).astype(np.int64), weight)
+            if is_forecast:
+                self._mix_in(truth[batch], self._weight(truth, stop))
             # Or else a date would forecast well by standing for the latest target.
-            if not schedule.in_time_order or stop in schedule.bounds[1:]:
+            if not schedule.by_blocks or stop in schedule.bounds[1:]:
                 rows, taught = schedule.order[taught:stop], stop
                 self.experts.learn(rows, truth[rows])
+
+    def _mix_in(self, truth: Array, weight: float) -> None:
+        self._mixer.learn(truth, weight)
+        if self._spike is not None:
+            self._spike_mixer.learn((truth == self._spike).astype(np.int64), weight)
 
     def _weight(self, truth: Array, stop: int) -> float:
         """What a row is worth, given how alike the targets of a group have been (after Kish)."""

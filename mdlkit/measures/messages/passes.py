@@ -88,7 +88,7 @@ class Sender:
                     warp_code(),
                     named("scale", lambda y: self._shortest(blank.holding(y))[1]),
                 )
-            for rows, forecast in _on_one_thread(self._forecaster(blank, warp).run(codes)):
+            for rows, forecast in _on_one_thread(self.forecaster(blank, warp).run(codes)):
                 codes[rows] = yield from forecast.send(rows)
             return codes
         corrections = corrections_for(blank, self.code)
@@ -110,7 +110,8 @@ class Sender:
         )
         return min(passes, key=lambda pair: pair[0].bits.sum())
 
-    def _forecaster(self, target: Target, warp: Warp) -> Forecaster:
+    def forecaster(self, target: Target, warp: Warp) -> Forecaster:
+        """The experts and the mixer, before they have learned anything."""
         experts, candidate = Experts(warp), self.candidate
         if candidate is not None and candidate.is_mixture:
             n_classes = target.n_classes if isinstance(target, Labels) else None
@@ -120,7 +121,7 @@ class Sender:
         return Forecaster(experts, target, self.schedule)
 
     def _mixed(self, target: Target, warp: Warp) -> Pass:
-        forecaster, truth = self._forecaster(target, warp), target.codes
+        forecaster, truth = self.forecaster(target, warp), target.codes
         kinds = list(dict.fromkeys(forecaster.experts.kinds))
         bits, guesses = np.empty(len(truth)), np.empty(len(truth))
         alone = np.empty((len(truth), len(kinds)), np.float32)
