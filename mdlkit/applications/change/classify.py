@@ -28,7 +28,7 @@ KINDS = {
 #: columns that changed have FEWER times fewer distinct rows, since no prediction can undo that.
 MERGING, COARSENED, FEWER = 0.5, 0.05, 2**0.5
 #: The most rows whose labels are sent, and on which dimensions are measured.
-COMPARED_ROWS, RECOVERED_ROWS = 30_000, 3_000
+COMPARED_ROWS, RECOVERED_ROWS = 25_000, 2_000
 
 
 def classify_change(

@@ -107,9 +107,12 @@ def _guesses(
     columns, X = np.flatnonzero(errors > enough)[:_WIDEST], X[:, :_WIDEST]
     tables = (goal.bins(columns).T @ known.bins(np.arange(X.shape[1]))) ** 2 / n
     chi_squares = tables.reshape(len(columns), _BINS, X.shape[1], _BINS).sum(axis=(1, 3))
-    for j, dependence in zip(columns, chi_squares, strict=True):
-        for clues in _clues(scores[:, j], X, dependence):
-            yield np.array([j]), _neighbours(X[:, clues], scores[:, [j]], splits)
+    for owner in np.unique(goal.owners[columns]):  # a category's indicators go together
+        own = goal.owners[columns] == owner
+        Y, strength = scores[:, columns[own]], chi_squares[own].max(axis=0)
+        for clues in dict.fromkeys(tuple({*known.owners[c]}) for c in _clues(Y[:, 0], X, strength)):
+            inputs = known.scores[:, np.isin(known.owners, clues)]
+            yield columns[own], _neighbours(inputs, Y, splits)
 
 
 def _clues(target: Array, X: Array, chi_squares: Array) -> Iterator[Array]:
