@@ -95,7 +95,7 @@ def classify_change(
     trial, few = trial.sample(COMPARED_ROWS), trial.sample(RECOVERED_ROWS)
     verdict = proof or trial.verdict(within)
     if renames := old.seen(within.sees) == new.seen(within.sees):
-        grounds = f"This is proven: to a {within.noun}, only names and their order have changed."
+        grounds = f"This is proven: nothing that a {within.noun} can see has changed."
         verdict = Verdict(0, (verdict.bits[0],) * 2, Gain(0.0, 0.0, 0.0), grounds)
 
     rows, folds = (everything, None) if proof else (few.rows, few.folds())

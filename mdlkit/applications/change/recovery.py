@@ -105,6 +105,7 @@ def _guesses(
     yield columns, _neighbours(X, scores[:, columns], splits)
 
     columns, X = np.flatnonzero(errors > enough)[:_WIDEST], X[:, :_WIDEST]
+    X = X / X.std(axis=0).clip(min=1e-9)
     tables = (goal.bins(columns).T @ known.bins(np.arange(X.shape[1]))) ** 2 / n
     chi_squares = tables.reshape(len(columns), _BINS, X.shape[1], _BINS).sum(axis=(1, 3))
     for owner in np.unique(goal.owners[columns]):  # a category's indicators go together

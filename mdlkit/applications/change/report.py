@@ -22,7 +22,7 @@ _WORDS = {
     "randomness": ("reduces randomness", "It makes the pattern in the labels easier to state."),
     "lossy": ("is lossy", "It discards detail that the labels depend on."),
     "worse": ("is for the worse", "It makes the pattern in the labels harder to state."),
-    "none": ("makes no difference", "The two representations are equally good."),
+    "none": ("makes no difference", "To a {noun}, the two are equally good."),
     "undecided": ("is undecided", "These rows do not show which representation is better."),
 }
 _EFFECTS = {1: "helps", -1: "hurts", None: "has no clear effect"}
@@ -114,7 +114,7 @@ class Change(Report):
     @property
     def explanation(self) -> str:
         """The verdict, and what it means."""
-        text = "The change {}. {} ".format(*_WORDS[self.kind])
+        text = "The change {}. {} ".format(*_WORDS[self.kind]).format(noun=self.hypotheses)
         text += "Sending the labels takes {:,.1f} bits before and {:,.1f} after. ".format(
             *self.bits
         )
