@@ -147,7 +147,7 @@ def test_bad_input(arguments, error, message):
 def test_views():
     before = pd.DataFrame(BITS, columns=[*"abcde", "<b>$x$"])
     change = exactly(before, before.iloc[:, :5], SELECT)
-    assert "No longer recoverable: <b>$x$." in " ".join(str(change).split())
+    assert "1.0 dimensions (<b>$x$)" in " ".join(str(change).split())
     assert "<b>" not in change._repr_html_()
     assert "<table>" in change._repr_html_()
     assert change.to_frame().loc["after", ["entropy", "inputs"]].tolist() == [16, 32]

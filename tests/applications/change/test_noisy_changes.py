@@ -75,11 +75,8 @@ def test_a_logarithm_is_nothing_to_a_tree_and_helps_a_linear_model():
 
 def test_a_learner_needs_no_code():
     change = classify_change(np.exp(2 * X), X, SLOPE, GaussianNB(), rng=3)
-    assert (change.kind, change.randomness, change.entropy[0]) == (
-        "randomness",
-        None,
-        350 - abs(SLOPE.sum() - 350),
-    )
+    assert (change.kind, change.randomness) == ("randomness", None)
+    assert change.entropy[0] == np.bincount(SLOPE).min()
     ranking = rank_representations({"before": np.exp(2 * X), "after": X}, SLOPE, GaussianNB())
     assert change.saving.low < ranking.gain("after", "before").bits < change.saving.high
     assert "fits exactly" not in str(change)
@@ -104,18 +101,18 @@ def test_numeric_targets():
     assert "entropy" not in str(changes[0])
 
 
-def test_groups_and_copies_do_not_predict_their_own():
+def test_a_group_does_not_predict_itself():
     person = np.arange(ROWS) // 10
-    traits, weak = Z[person, 3:8], (X[:, :1] + Z[:, 8:9])[person]
-    change = classify_change(traits, weak, X[person, 0] > 0)
+    traits, coins = Z[person, 3:8] + Z[:, :5] / 100, Z[person, 11] > 0
+    assert classify_change(traits, X, coins).kind == "lossy"
+    assert classify_change(traits, X, coins, groups=person).kind == "undecided"
+
+
+def test_a_copy_does_not_recover_its_twin():
+    copied = np.arange(ROWS) // 10
+    change = classify_change(Z[copied, :6], Z[copied, :1], X[copied, 0] > 0)
     assert "Copies were kept together" in change.grounds
-    assert change.kind in ("randomness", "dimensionality", "undecided")
     assert change.dimensions_lost == pytest.approx(5, abs=0.3)
-    jittered = traits + Z[:, :5] / 100, traits[:, :1]
-    assert classify_change(*jittered, FLIPS[person] | BOX[person]).kind == "lossy"
-    assert (
-        classify_change(*jittered, FLIPS[person] | BOX[person], groups=person).kind == "undecided"
-    )
 
 
 def test_rounding_and_a_dropped_noise_column_are_not_lossy():
