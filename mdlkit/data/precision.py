@@ -8,8 +8,9 @@ import numpy as np
 
 from .._support.checks import Array
 
-#: The significant digits that count, in float64 and in narrower floats. Later ones are rounding.
-_DIGITS, _SINGLE_DIGITS = 13, 7
+#: In float64 and in float32: the significant digits that count, and the share of a value by which
+#: a few calculations may have moved it.
+_DOUBLE, _SINGLE = (13, 2.0**-48), (7, 2.0**-21)
 #: Values with no last digit are kept to this many digits of their spread.
 _SPREAD_DIGITS = 6
 
@@ -18,8 +19,9 @@ def recorded_precision(values: Any, most_steps: float = 2.0**50) -> float:
     """The largest decimal step of which all the finite values are multiples.
 
     That is 0.1 for 7.4 and 2.5, and 0.25 for quarters. Differences that floating point makes are
-    ignored, so 7.399999999999999 counts as 7.4. Values that use all the digits of a float, such
-    as results of a calculation, get the power of ten that is about a millionth of their spread.
+    ignored, so 7.399999999999999 counts as 7.4, and so are a few calculated values among decimals.
+    Values on another even grid, such as ``k / 255``, get its step. Other values that use all the
+    digits of a float get the power of ten that is about a millionth of their spread.
 
     Parameters
     ----------
@@ -38,60 +40,64 @@ def recorded_precision(values: Any, most_steps: float = 2.0**50) -> float:
     x = given.astype(float)
     if not (x := x[np.isfinite(x)]).any():
         return 1.0
-    is_single = given.dtype.kind == "f" and given.dtype.itemsize < 8
-    step = _decimal_step(x, _DIGITS, 2.0**-50) if not is_single else None
-    if step is None and (is_single or _fits_single(x)):
-        step = _decimal_step(x, _SINGLE_DIGITS, 2.0**-23)
-    if step is None:
-        step = _step_by_spread(x)
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_narrow = given.dtype.kind == "f" and given.dtype.itemsize < 8
+        step = None if is_narrow else _decimal_step(x, *_DOUBLE)
+        if step is None and (x.astype(np.float32) == x).all():
+            step = _decimal_step(x, *_SINGLE)
+        step = step or _step_of_calculated(x)
     if (least := float(np.abs(x).max()) / most_steps) > step:
         return float(f"1e{math.ceil(math.log10(least))}")
     return step
 
 
-def _fits_single(x: Array) -> bool:
-    """Whether the values may have been float32 once."""
-    with np.errstate(over="ignore"):
-        return bool((x.astype(np.float32) == x).all())
-
-
 def _decimal_step(x: Array, digits: int, rounding: float) -> float | None:
     """The step, if one shows within that many digits of a typical value."""
     sizes = np.abs(x[x != 0])
-    typical = float(np.partition(sizes, middle := (len(sizes) - 1) // 2)[middle])
+    typical = _median(sizes)
     # A difference of two values keeps their rounding errors, however small it is itself.
-    errors = 4 * rounding * np.maximum(sizes, typical)
+    errors = rounding * np.maximum(sizes, typical)
     first = math.floor(math.log10(typical)) + 1
-    for exponent in range(first, max(first - digits, -300) - 1, -1):
-        unit = Fraction(10) ** min(exponent, 308)
-        for rows in (slice(256), slice(None)):  # most steps fail on the first few values
-            counts = _multiples(sizes[rows], errors[rows], float(unit))
-            if counts is None:
-                break
-        else:
-            assert counts is not None
-            return float(unit * _common_factor(counts))
+    for exponent in range(min(first, 308), max(first - digits, -300) - 1, -1):
+        unit = float(exact := Fraction(10) ** exponent)
+        # Most units fail on the first few values.
+        if all(_is_multiple(sizes[:n], unit, errors[:n]).all() for n in (256, len(sizes))):
+            return float(exact * _common_factor(np.rint(sizes[errors < unit] / unit)))
     return None
 
 
-def _multiples(sizes: Array, errors: Array, unit: float) -> Array | None:
-    """The sizes in units, if all are whole. Those too large to tell are left out."""
-    if not (telling := errors < unit).all():
-        sizes, errors = sizes[telling], errors[telling]
-    counts = np.rint(sizes / unit)
-    return counts if (np.abs(sizes - counts * unit) <= errors).all() else None
+def _is_multiple(x: Array, unit: float, errors: Any) -> Array:
+    """Which values are, for all that one can tell."""
+    return (np.abs(x - np.rint(x / unit) * unit) <= errors) | (errors >= unit)  # type: ignore[no-any-return]
 
 
 def _common_factor(counts: Array) -> int:
     """The factor that all counts share, if that is too much of a coincidence to be chance."""
-    distinct = np.unique(counts.astype(np.int64))
-    factor = int(np.gcd.reduce(distinct))
-    return factor if factor > 1 and (len(distinct) - 1) * math.log2(factor) >= 9 else 1
+    if (factor := int(np.gcd.reduce(counts.astype(np.int64)))) < 2:
+        return 1
+    return factor if (len(np.unique(counts)) - 1) * math.log2(factor) >= 9 else 1
 
 
-def _step_by_spread(x: Array) -> float:
-    distinct = np.unique(x) / 2  # halved, so that differences do not overflow
-    low, middle, high = np.quantile(distinct, [0.25, 0.5, 0.75], method="lower").tolist()
-    spread = 2 * (high - low or float(np.ptp(distinct)) or abs(middle))
-    least = max(spread * 10.0**-_SPREAD_DIGITS, abs(middle) * 10.0 ** (1 - _DIGITS), 1e-300)
+def _step_of_calculated(x: Array) -> float:
+    """The step of values that are not all decimals."""
+    distinct, typical = np.unique(x), _median(np.abs(x[x != 0]))
+    rounding = _DOUBLE[1] * np.maximum(np.abs(distinct), typical)
+    gaps = np.diff(distinct)
+    gaps = gaps[gaps > rounding[1:]]
+    if len(gaps) > 1 and typical < 2**20 * gaps.min() < math.inf:  # converted, as in k / 255
+        unit = typical / max(round(typical / gaps.min()), 1)
+        if _is_multiple(distinct, unit, rounding).all():
+            return unit
+    nine_digits = 10.0 ** max(math.floor(math.log10(typical)) - 8, -300)
+    decimals = distinct[_is_multiple(distinct, nine_digits, rounding) & (rounding < nine_digits)]
+    # A few may have been filled in, as by the mean of the others.
+    if len(decimals) > 3 * len(distinct) / 4 and (step := _decimal_step(decimals, *_DOUBLE)):
+        return step
+    # Unlike a range between quantiles, this ignores the space between clusters.
+    spread = len(gaps) * _median(gaps) if len(gaps) else typical
+    least = max(spread * 10.0**-_SPREAD_DIGITS, typical * 10.0 ** (1 - _DOUBLE[0]), 1e-300)
     return float(f"1e{math.floor(math.log10(min(least, 1e300)))}")
+
+
+def _median(x: Array) -> float:
+    return float(np.partition(x, middle := (len(x) - 1) // 2)[middle])
