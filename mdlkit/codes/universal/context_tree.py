@@ -1,4 +1,4 @@
-"""Context-tree weighting: a universal code for bits that depend on the bits before them."""
+"""Context-tree weighting: a universal code for symbols that depend on those before them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,29 +11,33 @@ from ..core.errors import LimitError
 from ..counting.logarithms import log_rising
 from ..symbols.weights import Counts
 from . import context_model
+from .markov import context_code
 from .sequential import Sequential
 
-MAX_DEPTH = 1024
 #: The most contexts that coding may need, at 48 bytes for each one that occurs.
 MAX_NODES = 10**8
 
 
-def ctw(n: int, depth: int) -> Code[tuple[int, ...]]:
-    """`n` bits, by a mixture of all Markov trees of at most that `depth`.
+def ctw(n: int, depth: int, k: int = 2) -> Code[tuple[int, ...]]:
+    """`n` symbols from ``range(k)``, by a mixture of all Markov trees of at most that `depth`.
 
-    Each context has the probability ``P = (P_kt + P_0 P_1) / 2``: half its own add-half estimate,
-    and half that of its two longer contexts (Willems, Shtarkov and Tjalkens, 1995). The bits
-    before the first count as zeros.
+    For bits, each context has the probability ``P = (P_kt + P_0 P_1) / 2``: half its own add-half
+    estimate, and half that of its two longer contexts (Willems, Shtarkov and Tjalkens, 1995).
+    With more symbols, each binary digit of a symbol has a tree of its own, whose contexts are
+    whole symbols, and its estimates add ``max(1/k, 1/16)`` to each count in place of a half. The
+    symbols before the first count as zeros.
 
     Examples
     --------
     >>> bits = [0, 0, 1] * 100
     >>> round(ctw(300, 0).codelength(bits)), round(ctw(300, 2).codelength(bits))
     (280, 28)
+    >>> text = b"the cat sat on the mat; " * 40
+    >>> round(ctw(len(text), 6, 256).codelength(text) / len(text), 1)
+    0.2
     """
-    if whole(depth, "depth") > MAX_DEPTH:
-        raise ValueError(f"depth must be at most {MAX_DEPTH:,}, not {show(depth)}")
-    return _CTW(whole(n, "n"), int(depth))
+    code = context_code(n, k, whole(depth, "depth"), weighs=True)
+    return _CTW(int(n), int(depth)) if k == 2 else code
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,6 +87,10 @@ class _CTW(Sequential):
             split = context_model.next_split(nodes, path, mixed, bits, i)
             bits[i] = yield Counts((split, context_model.TOTAL - split)), i
         return tuple(bits)
+
+    @property
+    def _definition(self) -> Any:
+        return "ctw", self.n, self.depth, self.k
 
     def __repr__(self) -> str:
         return f"ctw({show(self.n)}, {self.depth})"

@@ -128,5 +128,9 @@ class ErrorList(Code[tuple[int, ...]]):
             errors[row] = 1 if wrong is None else (yield wrong, row)
         return tuple(errors)
 
+    @property
+    def _definition(self) -> Any:
+        return "error_list", self.n, self.n_classes
+
     def __repr__(self) -> str:
         return f"error_list({show(self.n)}, {show(self.n_classes)})"

@@ -114,6 +114,10 @@ class _KT(Sequential):
     def _new_state(self) -> tuple[Array, ...]:
         return (weights := self._ones()), tally(weights)
 
+    @property
+    def _definition(self) -> Any:
+        return "kt", self.n, self.k
+
     def __repr__(self) -> str:
         return f"kt({show(self.n)}, {show(self.k)})"
 
@@ -183,6 +187,10 @@ class NML(Code[tuple[int, ...]]):
             for j in sorted({self.k >> halvings, -(-self.k >> halvings)} - {0, *masses}):
                 masses[j] = _convolved(masses[j // 2], masses[j - j // 2])
         return masses
+
+    @property
+    def _definition(self) -> Any:
+        return "nml", self.n, self.k
 
     def __repr__(self) -> str:
         return f"nml({show(self.n)}, {show(self.k)})"
