@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mdlkit as mk
+from mdlkit.codes.reals.residuals import residual_code
 from mdlkit.testing import check_code
 
 Mixed = namedtuple("Mixed", "before words between symbols rows after")
@@ -63,6 +64,15 @@ CODES = [
     *(mk.kt(n, k) for n, k in [(0, 2), (5, 1), (14, 3), (1024, 5)]),
     *(mk.nml(n, k) for n, k in [(0, 2), (5, 1), (9, 2), (6, 11), (150, 3)]),
     *(mk.ctw(n, depth) for n, depth in [(0, 3), (9, 0), (14, 3), (1024, 2)]),
+    *(mk.ctw(n, depth, k) for n, depth, k in [(3, 2, 1), (9, 2, 3), (40, 3, 256)]),
+    *(mk.markov(n, k, order) for n, k, order in [(0, 2, 1), (8, 3, 2), (32, 5, 1)]),
+    mk.normal(1.5, 2, 0.1),
+    mk.laplace(-3, 0.01, 1),
+    mk.student(0, 1, 1e-9, df=1),
+    mk.normal([0, 10, -1e6], [1, 0.1, 300], 0.25),
+    mk.student(np.arange(256), 2, 1e-6),
+    *map(residual_code, [0, 6]),
+    *(mk.regression_code(rows(n, 3), precision=0.5) for n in (0, 5)),
     mk.repeat(mk.fibonacci(), 0),
     mk.repeat(mk.real(0.5), 4),
     mk.repeat(mk.categorical({"x": 2, "y": 1}), 5),

@@ -9,7 +9,7 @@ import numpy as np
 from ..._support.checks import Array, between, show
 from ..core.code import Code, Steps
 from .discrete import LARGEST, Discrete, Discretes
-from .grid import Grid, OnGrid
+from .grid import Grid, OnGrid, as_floats
 from .shapes import LAPLACE, NORMAL
 
 
@@ -73,29 +73,34 @@ def _density(
 ) -> Code[Any]:
     grid = Grid(precision)
     centres, scales = _in_steps(mean, "mean", grid, -math.inf), _in_steps(scale, name, grid, 0)
-    shown = [f"<{len(a):,} values>" if np.ndim(a) else show(a) for a in (mean, scale)]
+    shown = [
+        f"<{a.size:,} values>" if a.ndim else show(b) for a, b in ((centres, mean), (scales, scale))
+    ]
     call = call.format(", ".join([*shown, repr(grid.precision)]))
     lengths = {len(a) for a in (centres, scales) if a.ndim}
     if len(lengths) > 1:
         raise ValueError(f"mean has {len(centres):,} values, but {name} has {len(scales):,}")
+    definition = "density", shape, centres, scales, grid.definition
     for n in lengths:
-        return OnGrid(Discretes(shape, centres, scales, n), grid, n, call)
-    return _Density(Discrete(shape, float(centres), float(scales)), grid, call)
+        return OnGrid(Discretes(shape, centres, scales, n), grid, n, call, definition)
+    return _Density(Discrete(shape, float(centres), float(scales)), grid, call, definition)
 
 
 def _in_steps(given: Any, name: str, grid: Grid, above: float) -> Array:
     """A mean or a scale, or an array of them, in units of the precision."""
     try:
-        values = np.asarray(given).astype(float, casting="unsafe", copy=False)
+        values = as_floats(given)
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a number or an array of them, not {show(given)}") from None
     if values.ndim > 1:
         raise ValueError(f"{name} must have at most one dimension, not shape {values.shape}")
-    for value in (values.min(), values.max()) if values.size else ():
+    for value in (
+        (values.item(values.argmin()), values.item(values.argmax())) if values.size else ()
+    ):
         if not above < value < math.inf:
             kind = "finite" if above else "positive and finite"
             raise ValueError(f"{name} must be {kind}, not {show(value)}")
-        if abs(float(value)) > LARGEST * grid.precision:
+        if abs(value) > LARGEST * grid.precision:
             raise ValueError(
                 f"precision={grid.precision:g} is finer than floats are at a {name} of {value:g}"
             )
@@ -109,7 +114,12 @@ class _Density(Code[float]):
     integer: Discrete
     grid: Grid
     call: str = field(compare=False)
+    definition: Any = field(compare=False)
     _has_cost = _rounds = _is_number = True
+
+    @property
+    def _definition(self) -> Any:
+        return self.definition
 
     def _member(self, x: Any) -> float:
         return self.grid.value(self.grid.index(x))
@@ -122,7 +132,8 @@ class _Density(Code[float]):
 
     def _repeated(self, n: int) -> Code[Any]:
         integers = Discretes(self.integer.shape, self.integer.centre, self.integer.scale, n)
-        return OnGrid(integers, self.grid, n, f"repeat({self.call}, {show(n)})")
+        call = f"repeat({self.call}, {show(n)})"
+        return OnGrid(integers, self.grid, n, call, ("repeat", self, n))
 
     def __repr__(self) -> str:
         return self.call

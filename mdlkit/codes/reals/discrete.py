@@ -99,7 +99,7 @@ class Discretes(Laned):
         nearest = np.rint(self.centres.clip(-LARGEST, LARGEST)).astype(np.int64)
         low, high = (np.broadcast_to(nearest + end, self.n) for end in _NEAR)
         ends = np.where(values < 0, low, high)
-        return [(i, int(ends[i])) for i in np.flatnonzero((values <= low) | (values >= high))]
+        return [(int(i), int(ends[i])) for i in np.flatnonzero((values <= low) | (values >= high))]
 
     def _split(self, values: Array) -> tuple[Array, list[int], list[int]]:
         """The values cut off to 64 bits, the indices of those that were cut, and their rests."""

@@ -10,16 +10,15 @@ from ..._support.checks import Array, show, whole
 from ..bulk.blocks import as_integers, clipped, kernels, narrowed, widened
 from ..core.choices import flag, one_of
 from ..core.code import Code, Steps
-from ..core.language import named
+from ..core.language import language, named
 from ..universal.memoryless import kt, kt_bits
 from .discrete import Discretes
+from .scales import Scales
 from .shapes import LAPLACE, NORMAL, tails
 
 _SHAPES = (NORMAL, LAPLACE, 16.0, 8.0, 4.0, 2.0, 1.0, 0.5)
 _SHAPE = one_of(_SHAPES, [7, 2, 1, 1, 2, 1, 1, 1])
 _ZEROS_APART = flag(0.25)
-#: The scales run from 1/16 through this many doublings.
-_DOUBLINGS = 64
 
 
 def residual_code(n: int) -> "ResidualCode":
@@ -43,7 +42,10 @@ class _Fit(NamedTuple):
 
     zeros_apart: bool
     shape: float
-    scale: int
+    scale: float
+
+    def density(self, n: int) -> Discretes:
+        return Discretes(self.shape, -0.5 * self.zeros_apart, self.scale, n)
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +62,7 @@ class ResidualCode(Code[Array]):
             return np.zeros(0)
         fit, bits = self._fit(x), np.zeros(self.n)
         header = _ZEROS_APART._cost(fit.zeros_apart) + _SHAPE._cost(fit.shape)
-        header += math.log2(_DOUBLINGS << self._digits)
+        header += math.log2(Scales(self.n).total)
         sent = np.ones(self.n, bool)
         if fit.zeros_apart:
             sent = x != 0
@@ -68,17 +70,12 @@ class ResidualCode(Code[Array]):
             bits = np.log2(self.n / counts[sent.astype(int)])
             header += kt_bits(counts, 2) - bits.sum()
         rest = _rest(x, fit.zeros_apart)
-        bits[sent] += self._density(fit, len(rest)).costs(rest)
+        bits[sent] += fit.density(len(rest)).costs(rest)
         return bits + header / self.n
 
     @property
     def _size(self) -> int:
         return self.n
-
-    @property
-    def _digits(self) -> int:
-        """The binary places of the scale, which `n` values fix to one part in ``sqrt(n)``."""
-        return self.n.bit_length() // 2
 
     def _member(self, x: Any) -> Array:
         return widened(as_integers(x, self.n))
@@ -89,21 +86,15 @@ class ResidualCode(Code[Array]):
     def _steps(self) -> Steps[Array]:
         if not self.n:
             return np.zeros(0, np.int64)
-        header = _Header(_DOUBLINGS << self._digits)
-        fit = yield header, named("density", self._fit)
+        fit = yield _header(self.n), named("density", self._fit)
         rows = np.arange(self.n)
         if fit.zeros_apart:
             rows = np.flatnonzero((yield kt(self.n), named("zeros", lambda x: x != 0)))
-        density = self._density(fit, len(rows))
+        density = fit.density(len(rows))
         rest = widened((yield density, named("values", lambda x: _rest(x, fit.zeros_apart))))
         x = np.zeros(self.n, rest.dtype)
         x[rows] = rest + (fit.zeros_apart & (rest >= 0))
         return narrowed(x)
-
-    def _density(self, fit: _Fit, n: int) -> Discretes:
-        doublings, fraction = divmod(fit.scale, 1 << self._digits)
-        scale = math.ldexp(1 + fraction / (1 << self._digits), doublings - 4)
-        return Discretes(fit.shape, -0.5 * fit.zeros_apart, scale, n)
 
     def _fit(self, x: Array) -> _Fit:
         """The best header, judged on the sizes of the residuals to 6 binary digits."""
@@ -113,29 +104,30 @@ class ResidualCode(Code[Array]):
         sizes = ((keys << 18) + 2**17).astype(np.int32).view(np.float32).astype(np.int64)
         counts, zeros = tally[keys], int(tally[0])
         median = int(sizes[np.searchsorted(counts.cumsum(), self.n / 2)])
-        scales, search = _DOUBLINGS << self._digits, kernels("densities").best_scale
-        scale, bits = min(median.bit_length() + 3, _DOUBLINGS - 1) << self._digits, {}
+        scales, search = Scales(self.n), kernels("densities").best_scale
+        rank, bits = scales.nearest_rank(1 << median.bit_length() >> 1), {}
         for apart in (False, True) if 0 < zeros < self.n else (False,):
             sent = (-0.5 * apart, sizes[apart:] - apart, counts[apart:])
             before = _ZEROS_APART._cost(apart) + apart * kt_bits([zeros, self.n - zeros], 2)
             for shape in _SHAPES:
-                scale, rest = search(tails(shape), *sent, self._digits, scales, scale)
+                rank, rest = search(tails(shape), *sent, scales.places, scales.total, rank)
+                fit = _Fit(apart, shape, scales.unrank(rank))
                 # Rounded, since `before` comes from the system's logarithms.
-                bits[_Fit(apart, shape, scale)] = round(before + _SHAPE._cost(shape), 3) + rest
+                bits[fit] = round(before + _SHAPE._cost(shape), 3) + rest
         return min(bits, key=bits.__getitem__)
+
+    @property
+    def _definition(self) -> Any:
+        return "residual_code", self.n
 
     def __repr__(self) -> str:
         return f"residual_code({show(self.n)})"
 
 
-@dataclass(frozen=True)
-class _Header(Code[_Fit]):
-    scales: int
-
-    def _steps(self) -> Steps[_Fit]:
-        zeros_apart = yield _ZEROS_APART, "zeros_apart"
-        shape = yield _SHAPE, "shape"
-        return _Fit(zeros_apart, shape, (yield one_of(range(self.scales)), "scale"))
+@language
+def _header(n: int) -> Steps[_Fit]:
+    zeros_apart, shape = (yield _ZEROS_APART, "zeros_apart"), (yield _SHAPE, "shape")
+    return _Fit(zeros_apart, shape, (yield Scales(n), "scale"))
 
 
 def _rest(x: Array, zeros_apart: bool) -> Array:

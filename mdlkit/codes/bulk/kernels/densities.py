@@ -11,7 +11,9 @@ Only operations that IEEE 754 rounds in one way decide the slots. docs/formats.m
 import math
 from typing import Any
 
+import numba
 import numpy as np
+from numba.extending import intrinsic
 
 from ...._support.checks import Array
 from ...._support.jit import kernel
@@ -40,6 +42,19 @@ _SIDE = 2**62 - CELLS * _SPARE
 #: A table has 128 pieces for each of 64 doublings, so a float's top bits say which piece it is in.
 PIECES, _REST = 64 * 128, 45
 _FIRST_PIECE = 1023 * 128
+_CHUNK = 512
+
+
+@kernel
+def round_all(values: Array, step: float, out: Array) -> bool:
+    """Fill `out` with the nearest multiples of `step`. False if one is too close to call."""
+    sure = True
+    for i in range(values.size):
+        steps = values[i] / step
+        nearest = np.rint(steps)
+        out[i] = S(nearest)
+        sure &= abs(steps - nearest) + abs(steps) * 2.0**-50 < 0.5
+    return sure
 
 
 @inlined
@@ -107,12 +122,11 @@ def _edge(cell: int, least: int) -> Any:
 def _start(tails: Array, at: Any, cell: int) -> Any:
     """A cell's first slot. The outermost cells reach to the ends, and none lies beyond them."""
     _, centre, scale, least = at
-    if abs(cell) > 63 - _FINE - least << _FINE:
-        return TOTAL if cell > 0 else 0
     z = (_edge(cell, least) - centre) / scale
     i, t = _piece(1 + abs(z))
     inner = _SIDE - S(tails[i, 0] + t * (tails[i, 1] + t * (tails[i, 2] + t * tails[i, 3])))
-    return 2**62 + cell * _SPARE + (inner if z >= 0 else -inner)
+    start = 2**62 + cell * _SPARE + (inner if z >= 0 else -inner)
+    return start if abs(cell) <= 63 - _FINE - least << _FINE else TOTAL * (cell > 0)
 
 
 @inlined
@@ -168,17 +182,6 @@ def fill_starts(
 
 
 @inlined
-def write_one(tails: Array, at: Any, value: int, digits: Array, position: int, width: int) -> Any:
-    """Write a value in one or two steps, for which `digits` must have room."""
-    start, size, shift = _place(tails, at, value)
-    position, width = write_step(digits, position, width, start, size)
-    if shift:
-        low = value - at[0] & (1 << shift) - 1
-        position, width = write_step(digits, position, width, low << 63 - shift, 1 << 63 - shift)
-    return position, width
-
-
-@inlined
 def _guess(quantiles: Array, at: Any, offset: int, width: int) -> Any:
     """The cell that the message probably points into. It is no part of the format."""
     _, centre, scale, least = at
@@ -231,17 +234,39 @@ def read_one(
     return at[0] + distance, position, offset, width
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _on_the_stack(_: Any) -> Any:
+    """Room for a chunk. The compiler knows that no table overlaps it, and so uses vectors."""
+
+    def generate(context: Any, builder: Any, *unused: Any) -> Any:
+        with builder.goto_entry_block():
+            return builder.alloca(context.get_value_type(numba.int64), 4 * _CHUNK)
+
+    return numba.types.CPointer(numba.int64)(), generate
+
+
 @kernel
 def write_all(
     tails: Array, centres: Array, scales: Array, values: Array, first: int, stop: int, digits: Array
 ) -> int:
     """Write each value with its own centre and scale."""
-    position, width = BEGIN, WHOLE
-    for i in range(first, stop):
-        if is_full(digits, position + U(64)):
-            return FULL
-        at = _frame_of(centres, scales, i)
-        position, width = write_one(tails, at, values[U(i)], digits, position, width)
+    position, width, places = BEGIN, WHOLE, numba.carray(_on_the_stack(), (4, _CHUNK))
+    for begin in range(first, stop, _CHUNK):
+        size = min(_CHUNK, stop - begin)
+        for i in range(size):
+            at, value = _frame_of(centres, scales, begin + i), values[U(begin + i)]
+            start, slots, shift = _place(tails, at, value)
+            places[0, U(i)], places[1, U(i)], places[2, U(i)] = start, slots, shift
+            places[3, U(i)] = value - at[0] & (1 << shift) - 1
+        for i in range(size):
+            if is_full(digits, position + U(64)):
+                return FULL
+            position, width = write_step(digits, position, width, places[0, U(i)], places[1, U(i)])
+            shift, low = places[2, U(i)], places[3, U(i)]
+            if shift:
+                position, width = write_step(
+                    digits, position, width, low << 63 - shift, 1 << 63 - shift
+                )
     return finish_writing(digits, position)
 
 

@@ -48,4 +48,4 @@ def exp2(x: float) -> float:
     rest, power = (x - whole) * _LN2, 1.0
     for term in range(13, 0, -1):
         power = 1 + power * rest * (1 / term)
-    return power * np.int64(_ONE + (whole << 52)).view(np.float64)  # type: ignore[no-any-return]
+    return power * np.int64(_ONE + (whole << 52)).view(np.float64)
