@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-_COMMANDS = ("rank", "change", "complexity", "study", "kraft")
+_COMMANDS = ("rank", "change", "complexity", "study", "histogram", "segment", "kraft")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -26,7 +26,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="mdlkit",
         description="Description length: rank representations, explain a change, "
-        "estimate concept complexity.",
+        "estimate concept complexity, choose bins and change points.",
         epilog="Try: mdlkit rank two-clumps",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

@@ -13,6 +13,8 @@ from bitarray import bitarray
 
 import mdlkit as mk
 from mdlkit.codes.bulk import lanes, threads
+from mdlkit.codes.reals.residuals import residual_code
+from mdlkit.measures.selection.segments.model import Model
 
 
 def pattern(n, k):
@@ -89,6 +91,55 @@ def test_a_block_of_kt():
 def test_vectors(code, x, length, checksum):
     bits = code.encode(x)
     assert (len(bits), zlib.crc32(mk.to_bytes(bits))) == (length, checksum)
+
+
+def real_messages():
+    """Codes and values. A histogram's or a series' message is given, since searches may improve."""
+    bell = pattern(600, 1000).reshape(2, 300).sum(axis=0) - 999
+    wild, line = np.r_[bell[:-2], 1e15, -1e200], np.arange(300)
+    bins, series = (f(line, precision=1).code for f in (mk.histogram, mk.change_points))
+    return [
+        (mk.normal(bell[:20] / 7, 300, 0.1), wild[-20:]),
+        (mk.normal(line, 400 + line, 1e-6), wild),
+        (mk.repeat(mk.laplace(0.3, 200, 1), 300), wild),
+        (mk.repeat(mk.student(0.3, 200, 1, df=2.5), 300), wild),
+        (residual_code(300), bell * (line % 3)),
+        (mk.regression_code(np.c_[line, line % 7], precision=0.5), wild + 9 * line),
+        (mk.regression_code(line[:40], precision=1), bell[:40]),
+        (mk.markov(300, 5, 2), pattern(300, 5)),
+        (mk.ctw(300, 3, 200), pattern(300, 9) * 7),
+        (mk.ctw(20, 2, 3), pattern(20, 3)),
+        (bins, ((-512, 0, 77), bell)),
+        (series, ((100,), np.where(line == 7, np.nan, wild + 9 * line), Model(trends=True))),
+        (series, ((9, 200), bell * (line % 3), Model("real", 2.5, 0.5, "commonest", False, 64))),
+        (series, ((100,), np.repeat(bell[:150], 2), Model("real", 1.0, 1.0, "repeats"))),
+        (series, ((100,), pattern(300, 12), Model("counts"))),
+        (series, ((100,), pattern(300, 4) * 10, Model("symbols"))),
+    ]
+
+
+def test_vectors_of_real_values_and_contexts():
+    pinned = [
+        (1060, 3687307384),
+        (10022, 3130223013),
+        (4033, 2062339594),
+        (4030, 412483257),
+        (2535, 1319462197),
+        (4389, 3918343346),
+        (469, 103482569),
+        (759, 1165709654),
+        (1067, 3639758123),
+        (34, 2459292013),
+        (3281, 2217783057),
+        (4195, 1456957014),
+        (2648, 4099691746),
+        (2064, 991741425),
+        (1281, 645289064),
+        (659, 2486212888),
+    ]
+    for (code, x), expected in zip(real_messages(), pinned, strict=True):
+        bits = code.encode(x)
+        assert (len(bits), zlib.crc32(mk.to_bytes(bits))) == expected, code
 
 
 def test_the_header_of_lanes():

@@ -1,0 +1,1 @@
+"""The message that sends a series in segments, and the search for the shortest one."""
