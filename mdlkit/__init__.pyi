@@ -114,3 +114,6 @@ from .measures.selection.histogram import histogram as histogram
 from .search.costs import prediction_cost as prediction_cost
 from .search.find import find_shortest as find_shortest
 from .search.result import Shortest as Shortest
+from .applications.ranking.columns import column_information as column_information
+from .applications.ranking.columns_report import ColumnInformation as ColumnInformation
+from .codes.analysis.bracket import LeastValue as LeastValue

@@ -118,7 +118,7 @@ class Design:
         return replace(self, groups=self.copies, copies=None, notes=(*self.notes, note))
 
     def schedule(self, random: np.random.Generator, turn: int = 0) -> Schedule:
-        """An order for one pass over the rows. Each `turn` from 0 to 4 gives another."""
+        """An order for one pass over the rows. Each `turn` from 0 to 5 gives another."""
         if self.times is None:
             return Schedule.draw(self.rows, self.groups, random)
         return Schedule.in_time(self.times, self.groups, turn)

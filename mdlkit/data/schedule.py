@@ -55,7 +55,7 @@ class Schedule:
 
     @classmethod
     def in_time(cls, times: Array, groups: Array | None, shift: int = 0) -> Self:
-        """Rows in time order. Each `shift` moves the ends of the blocks a tenth earlier."""
+        """Rows in time order. Each `shift` moves the ends of the blocks a twelfth earlier."""
         order = times.argsort(kind="stable")
         apart = np.diff(times[order]) > 0
         if groups is not None:
@@ -70,7 +70,7 @@ class Schedule:
                 "time= to forecast later rows of these groups, or groups= to forecast new groups"
             )
         cuts, rows = np.flatnonzero(apart) + 1, len(order)
-        return cls(order, _bounds(rows, rows - rows * shift // 10, cuts), cuts, True)
+        return cls(order, _bounds(rows, rows - rows * shift // 12, cuts), cuts, True)
 
     def spans(self) -> list[tuple[int, int]]:
         """Where each block starts and stops."""

@@ -61,12 +61,15 @@ class GainEstimate:
     ----------
     first, mean : float
         The gain in the first pass, and the mean over all passes.
+    sampling_error : float
+        The standard error without the luck of fits.
     """
 
     first: float
     mean: float
     standard_error: float = math.inf
     freedom: float = 1.0
+    sampling_error: float = math.inf
 
     @classmethod
     def of_passes(
@@ -88,27 +91,33 @@ class GainEstimate:
         )
         if passes == 1:
             luck = _excess(parts[0], np.diff(starts, append=rows), each)
-            return cls(first, mean, math.sqrt(each + luck), min(len(starts), count) - 1)
+            return cls(first, mean, math.sqrt(each + luck), min(len(starts), count) - 1, each**0.5)
         each = (each + sum(_sampling(g, units)[1] for g in gains[1:])) / passes
-        sampling = min(each, _MUTUAL * _sampling(np.mean(gains, axis=0), units)[1])
-        return cls._of(first, mean, sampling, count, parts.var(axis=0, ddof=1) / passes, passes)
+        averaged = _sampling(np.mean(gains, axis=0), units)[1]
+        fleeting = min((each - averaged) * passes / (passes - 1), each)  # what a new pass changes
+        sampling = min(each, _MUTUAL * (each - fleeting) + fleeting / passes)
+        # A part also differs between passes because other rows fall into it.
+        shares, spread = np.diff(starts, append=rows) / rows, parts.var(axis=0, ddof=1)
+        luck = max(spread.sum() - each + (each - fleeting) * (shares @ shares), 0)
+        doubt = spread @ spread / (passes - 1) / passes**2
+        return cls._of(first, mean, sampling, count, luck / passes, doubt)
 
     @classmethod
     def of_folds(cls, gains: Array, fold: Array, units: Array | None) -> Self:
-        """From each row's gain in cross-validation. Luck is how much the folds differ."""
+        """From each row's gain in cross-validation, over the largest. Luck is how much the folds differ."""
+        gains = gains / (np.abs(gains).max() or 1)  # losses come in any unit
         total, sizes, (count, sampling) = gains.sum(), np.bincount(fold), _sampling(gains, units)
         luck = _excess(np.bincount(fold, gains), sizes, sampling)
-        return cls._of(total, total, _MUTUAL * sampling, count, np.array([luck]), len(sizes))
+        return cls._of(total, total, _MUTUAL * sampling, count, luck, luck**2 / (len(sizes) - 1))
 
     @classmethod
     def _of(
-        cls, first: float, mean: float, rows: float, count: int, luck: Array, fits: int
+        cls, first: float, mean: float, rows: float, count: int, luck: float, doubt: float
     ) -> Self:
-        """Add up the variances, with Satterthwaite's degrees of freedom."""
-        variance = rows + luck.sum()
-        doubt = rows**2 / (count - 1) + luck @ luck / (fits - 1)
+        """Add up the variances. `doubt` is the luck's term in Satterthwaite's degrees of freedom."""
+        variance, doubt = rows + luck, rows**2 / (count - 1) + doubt
         freedom = min(variance**2 / doubt, count - 1) if doubt else count - 1
-        return cls(float(first), float(mean), math.sqrt(variance), float(freedom))
+        return cls(float(first), float(mean), math.sqrt(variance), float(freedom), math.sqrt(rows))
 
     @property
     def p_value(self) -> float:

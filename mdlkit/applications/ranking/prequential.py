@@ -32,7 +32,7 @@ def rank_representations(
     The bits and the order come from one pass of `prequential_codelength`, in the same row order
     for all. One representation beats another if its gain is more than both the choice of rows and
     the luck of a fit explain. To measure that luck, a pair that is not plain from the first pass
-    gets up to three more, with other orders and seeds.
+    gets up to five more, with other orders and seeds.
 
     Parameters
     ----------

@@ -1,6 +1,5 @@
 """Prequential passes for several candidates, repeated until their differences are clear."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -23,9 +22,9 @@ Pair = tuple[Any, Any]
 #: The name under which the targets are sent with no features at all.
 NO_FEATURES = ...
 #: The most passes; and the most rows in all of them, which is why a large table gets only one.
-_PASSES, _ROWS = 4, 400_000
-#: The share of the level that is spent on the test after each pass but the last.
-_EARLY = 0.05
+_PASSES, _ROWS = 6, 400_000
+#: The shares of the level that tests spend after so many passes. The last gets what is left.
+_EARLY = {1: 0.2, 2: 0.1, 4: 0.1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,10 @@ class Trials:
         return [one.bits for one in self.passes[name if expert is None else NO_FEATURES]]
 
     def _is_open(self, pair: Pair) -> bool:
-        """Whether more passes could decide a pair. They cannot if its messages are equally long."""
+        """Whether more passes may decide a pair: not if its gain is within the noise of rows."""
         estimate = self.estimates[pair]
-        can_tell = bool(estimate.first) and math.isfinite(estimate.standard_error)
-        return can_tell and self.p_values[pair] > self.alpha
+        is_promising = estimate.first and abs(estimate.mean) > estimate.sampling_error
+        return bool(is_promising) and self.p_values[pair] > self.alpha
 
 
 def run_trials(
@@ -86,6 +85,9 @@ def run_trials(
     """
     trials, most = Trials(alpha, contest.design.units()), _ROWS // len(contest.target)
     most, names = min(max(most, 1), _PASSES), [*contest.candidates, NO_FEATURES]
+    # Only the mixer gives each block of the first pass a seed of its own, which shows their luck.
+    shares = {n: s for n, s in _EARLY.items() if n < most and (n > 1 or contest.code == "mixer")}
+    shares[most] = 1 - sum(shares.values())
     pool = Workers(contest, needs=_needs, **workers)
     with small_samples(), one_thread(), pool:
         for turn in range(most):
@@ -99,11 +101,9 @@ def run_trials(
                 tested = list(families(bits))
                 pairs = [pair for family in tested for pair in family]
                 least = dict.fromkeys(pairs, 1.0)
-            share = _EARLY if turn < most - 1 else 1 - _EARLY * turn
             for pair in pairs:
                 trials.estimates[pair] = trials.estimate(*pair)
-                # Only the mixer gives each block of the first pass a seed of its own.
-                if turn or most == 1 or contest.code == "mixer":
+                if share := shares.get(turn + 1):
                     least[pair] = min(least[pair], trials.estimates[pair].p_value / share)
             for family in tested:
                 trials.p_values.update(holm({pair: least[pair] for pair in family}))
@@ -123,6 +123,6 @@ def _measure(contest: Contest, job: tuple[Any, Schedule, int]) -> Pass:
         sender = Sender(None, "mixer", schedule, seed)
     else:
         sender = Sender(
-            contest.candidates[name], contest.code, schedule, seed, seed != contest.seed
+            contest.candidates[name].narrowed(), contest.code, schedule, seed, seed != contest.seed
         )
     return sender.measure(contest.target).after(contest.header_bits)

@@ -86,6 +86,8 @@ class Candidate:
         Whether a learner that refuses the labels is tried again with 0, 1, 2 and so on.
     shift : int
         What is added to each of the learner's seeds.
+    columns : ndarray, optional
+        The only columns of `X` to use. They are cut out by `narrowed`, when they are needed.
     """
 
     name: str
@@ -93,6 +95,7 @@ class Candidate:
     learner: Any
     renumbers: bool = True
     shift: int = 0
+    columns: Array | None = None
     _shared: dict[str, Features] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -145,6 +148,15 @@ class Candidate:
 
     def holding(self, X: Any) -> Self:
         return self if X is self.X else replace(self, X=X)
+
+    def narrowed(self) -> Self:
+        if self.columns is None:
+            return self
+        if isinstance(self.X, Table):
+            X = self.X.without(set(range(len(self.X.names))).difference(self.columns.tolist()))
+        else:
+            X = _safe_indexing(self.X, self.columns, axis=1)
+        return replace(self, X=X, columns=None)
 
     def reseeded(self, shift: int) -> Self:
         return replace(self, shift=shift)
