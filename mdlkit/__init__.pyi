@@ -4,8 +4,10 @@ from .applications.change.classify import Change as Change
 from .applications.change.classify import classify_change as classify_change
 from .applications.ranking.accuracy import rank_by_accuracy as rank_by_accuracy
 from .applications.ranking.accuracy_report import AccuracyRanking as AccuracyRanking
-from .applications.ranking.acr import acr as acr
-from .applications.ranking.acr_report import ACRRanking as ACRRanking
+from .applications.ranking.acr.judge import acr as acr
+from .applications.ranking.acr.report import ACRRanking as ACRRanking
+from .applications.ranking.columns import column_information as column_information
+from .applications.ranking.columns_report import ColumnInformation as ColumnInformation
 from .applications.ranking.gain import Gain as Gain
 from .applications.ranking.prequential import rank_representations as rank_representations
 from .applications.ranking.prequential_report import PrequentialRanking as PrequentialRanking
@@ -13,6 +15,7 @@ from .applications.ranking.result import Comparison as Comparison
 from .applications.ranking.result import Ranking as Ranking
 from .applications.study.report import Study as Study
 from .applications.study.run import complexity_study as complexity_study
+from .codes.analysis.bracket import LeastValue as LeastValue
 from .codes.analysis.decodability import find_ambiguity as find_ambiguity
 from .codes.analysis.decodability import is_prefix_free as is_prefix_free
 from .codes.analysis.decodability import is_uniquely_decodable as is_uniquely_decodable
@@ -114,6 +117,3 @@ from .measures.selection.histogram import histogram as histogram
 from .search.costs import prediction_cost as prediction_cost
 from .search.find import find_shortest as find_shortest
 from .search.result import Shortest as Shortest
-from .applications.ranking.columns import column_information as column_information
-from .applications.ranking.columns_report import ColumnInformation as ColumnInformation
-from .codes.analysis.bracket import LeastValue as LeastValue

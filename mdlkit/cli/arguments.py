@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-_COMMANDS = ("rank", "change", "complexity", "study", "histogram", "segment", "kraft")
+_COMMANDS = ("rank", "columns", "change", "complexity", "study", "histogram", "segment", "kraft")
 
 
 class _Parser(argparse.ArgumentParser):

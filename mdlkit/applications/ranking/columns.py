@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -143,9 +143,13 @@ def _choose(names: list[str], columns: Any) -> dict[Any, list[int]]:
     if columns is None:
         columns = places
     elif isinstance(columns, Mapping):
-        columns = {n: sorted({j for k in several(keys) for j in find(k)}) for n, keys in columns.items()}
+        columns = {
+            n: sorted({j for k in several(keys) for j in find(k)}) for n, keys in columns.items()
+        }
     else:
-        columns = {k if isinstance(k, str) else names[find(k)[0]]: find(k) for k in several(columns)}
+        columns = {
+            k if isinstance(k, str) else names[find(k)[0]]: find(k) for k in several(columns)
+        }
     if not columns or not all(columns.values()):
         raise ValueError("columns must name at least one column, and so must each group in it")
     if len(columns) > MAX_COLUMNS:

@@ -59,7 +59,9 @@ class ColumnInformation(Report):
         ax, places = axes(ax, (7.5, 1.4 + 0.32 * len(frame))), -np.arange(len(frame))
         for side, label, shift in ("alone", "alone", 0.2), ("beside", "beside the rest", -0.2):
             bits = frame[side].to_numpy()
-            ends = np.nan_to_num([bits - frame[f"{side}_low"], frame[f"{side}_high"] - bits], posinf=0)
+            ends = np.nan_to_num(
+                [bits - frame[f"{side}_low"], frame[f"{side}_high"] - bits], posinf=0
+            )
             ax.barh(places + shift, bits, 0.4, xerr=ends, label=label, error_kw={"linewidth": 0.8})
         ax.axvline(0, color="0.4", linewidth=0.8)
         ax.set_yticks(places, [literal(name) for name in frame.index])
@@ -74,7 +76,9 @@ class ColumnInformation(Report):
     def _sections(self) -> Iterable[str | Grid]:
         text = [f"Together the columns save {self.total} in sending the {self.rows:,} targets."]
         if self.needed:
-            text.append(f"Needed, since the other columns cannot replace them: {listed(self.needed)}.")
+            text.append(
+                f"Needed, since the other columns cannot replace them: {listed(self.needed)}."
+            )
         if replaceable := [name for name in self.informative if name not in self.needed]:
             text.append(
                 f"Informative alone, but adding nothing clear to the rest: {listed(replaceable)}. "
@@ -84,7 +88,8 @@ class ColumnInformation(Report):
             text.append("No one column clearly saves any, alone or beside the rest.")
         yield " ".join(text)
         rows = [
-            (str(name), *_cells(self.alone[name]), *_cells(self.beside[name])) for name in self.alone
+            (str(name), *_cells(self.alone[name]), *_cells(self.beside[name]))
+            for name in self.alone
         ]
         interval = f"{self._level} interval"
         yield Grid(("column", "bits alone", interval, "beside the rest", interval), rows)

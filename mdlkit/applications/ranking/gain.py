@@ -104,7 +104,7 @@ class GainEstimate:
 
     @classmethod
     def of_folds(cls, gains: Array, fold: Array, units: Array | None) -> Self:
-        """From each row's gain in cross-validation, over the largest. Luck is how much the folds differ."""
+        """From each row's gain in cross-validation. Luck is how much the folds differ."""
         gains = gains / (np.abs(gains).max() or 1)  # losses come in any unit
         total, sizes, (count, sampling) = gains.sum(), np.bincount(fold), _sampling(gains, units)
         luck = _excess(np.bincount(fold, gains), sizes, sampling)
@@ -114,7 +114,7 @@ class GainEstimate:
     def _of(
         cls, first: float, mean: float, rows: float, count: int, luck: float, doubt: float
     ) -> Self:
-        """Add up the variances. `doubt` is the luck's term in Satterthwaite's degrees of freedom."""
+        """Add the variances. `doubt` is the luck's term in Satterthwaite's degrees of freedom."""
         variance, doubt = rows + luck, rows**2 / (count - 1) + doubt
         freedom = min(variance**2 / doubt, count - 1) if doubt else count - 1
         return cls(float(first), float(mean), math.sqrt(variance), float(freedom), math.sqrt(rows))

@@ -57,7 +57,7 @@ def _rank(arguments: Namespace, *data: Any, **options: Any) -> Any:
 
         return rank_representations(*data, **options)
     if arguments.method == "acr":
-        from ...applications.ranking.acr import acr
+        from ...applications.ranking.acr.judge import acr
 
         return acr(*data, as_published=arguments.as_published, **options)
     from ...applications.ranking.accuracy import rank_by_accuracy

@@ -138,7 +138,7 @@ def test_a_row_number_is_left_out():
 
 
 def test_a_ratio_may_be_infinite():
-    ratio = RATIO.where(RATIO < RATIO.quantile(0.98), np.inf)
+    ratio = RATIO.where(RATIO.quantile(0.98) > RATIO, np.inf)
     assert classify_change(PEOPLE, PEOPLE.assign(ratio=ratio), RISKY).kind == "randomness"
 
 

@@ -1,4 +1,4 @@
-"""Saxena's ACR: ranking representations by their least two-part codelength."""
+"""Repeating ACR's runs until a sign test names a winner."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -6,24 +6,24 @@ from itertools import permutations
 from statistics import fmean
 from typing import Any
 
-from ..._support.checks import Array, Seed, among, between, generator, whole
-from ..._support.parallel import Workers
-from ..._support.shuffle import draw_seed
-from ...data.schedule import deal
-from ...learners.pricing.dispatch import check_describable
-from ...measures.messages.candidate import small_samples
-from ...measures.messages.seeding import one_thread
-from .acr_report import ACRRanking, count_wins
-from .acr_runs import INDEPENDENCE_TESTS, Curve, Rules, run
-from .contest import Contest, read_contest, sample_sizes
-from .gain import GainEstimate
-from .held_out import cross_validate
-from .result import Comparison
-from .statistics import repeated_sign_test, sign_test
+from ...._support.checks import Array, Seed, among, between, generator, whole
+from ...._support.parallel import Workers
+from ...._support.shuffle import draw_seed
+from ....data.schedule import deal
+from ....learners.pricing.dispatch import check_describable
+from ....measures.messages.candidate import small_samples
+from ....measures.messages.seeding import one_thread
+from ..contest import Contest, read_contest, sample_sizes
+from ..gain import GainEstimate
+from ..held_out import cross_validate
+from ..result import Comparison
+from ..statistics import repeated_sign_test, sign_test
+from .report import ACRRanking, count_wins
+from .runs import INDEPENDENCE_TESTS, Curve, Rules, run
 
 MAX_RUNS = 1000
 #: A winner must make fewer errors in cross-validation with this many folds, at this level.
-_FOLDS, _AGREEMENT = 5, 0.1
+_FOLDS, _AGREEMENT = 5, 0.05
 
 
 def acr(
@@ -60,8 +60,9 @@ def acr(
     ----------
     representations : mapping of name to X
     y : labels, or numbers if `precision` is given
-    learner : estimator or mapping of name to estimator, default ID3
-        One that `model_codelength` can price. A mapping ranks each pair, under the name
+    learner : estimator, name, or mapping of name to estimator
+        One that `model_codelength` can price. By default it is `ShortestTree`, which skew and
+        outliers do not mislead, and as published it is ID3. A mapping ranks each pair, as
         ``"representation + learner"``.
     start, stop, step : int, optional
         The sample sizes. By default they grow by a fifth, from 16 to twice the rows.

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..._support.plot import axes, literal
-from ..._support.report import counted
-from .acr_runs import Curve
-from .result import Ranking
+from ...._support.plot import axes, literal
+from ...._support.report import counted
+from ..result import Ranking
+from .runs import Curve
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

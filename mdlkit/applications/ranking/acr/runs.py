@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.checks import Array
-from ...measures.messages.candidate import LearnerError
-from ...measures.messages.two_part import price_sample
-from .contest import Contest
-from .statistics import frequency_test, serial_test, trend_test
+from ...._support.checks import Array
+from ....measures.messages.candidate import LearnerError
+from ....measures.messages.two_part import price_sample
+from ..contest import Contest
+from ..statistics import frequency_test, serial_test, trend_test
 
 INDEPENDENCE_TESTS = {
     "none": (),

@@ -1,0 +1,1 @@
+"""Saxena's ACR: ranking representations by their least two-part codelength."""
