@@ -110,7 +110,7 @@ def test_a_group_does_not_predict_itself():
 
 def test_a_copy_does_not_recover_its_twin():
     copied = np.arange(ROWS) // 10
-    change = classify_change(Z[copied, :6], Z[copied, :1], X[copied, 0] > 0)
+    change = classify_change(Z[copied, :8], Z[copied, :3], X[copied, 0] > 0)
     assert "Copies were kept together" in change.grounds
     assert change.dimensions_lost == pytest.approx(5, abs=0.3)
 
