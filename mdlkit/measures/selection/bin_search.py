@@ -35,8 +35,9 @@ def _first_candidates(sender: BinSender) -> Array:
     points, n = sender.points, sender.n
     below, above, stride = points[:-1], points[1:], math.isqrt(n) // 8 + 1
     gaps = above - below
-    wide = np.argpartition(gaps, narrow := max(n - 2 - n // stride // 4, 0))[narrow:]
-    tied = np.unique(below[gaps == 0])
+    wide = np.flatnonzero(gaps > np.sort(gaps)[max(n - 3 - n // stride // 4, 0)])
+    run = stride // 16 + 1  # among many values, chance makes short runs of ties
+    tied = np.unique(points[run:][points[run:] == points[:-run]])
     candidates = [_roundest(below[::stride], above[::stride]), tied, _after(tied)]
     candidates += [above[wide], _after(below[wide]), np.array([points[0], sender.top])]
     return np.unique(np.concatenate(candidates).clip(points[0], sender.top))
@@ -53,9 +54,9 @@ def _nearby(points: Array, edges: Array) -> Array:
         above,
         _after(above),
     ]
-    units = np.ldexp(1.0, np.maximum(np.frexp(np.diff(edges))[1][:, None] - np.arange(1, 7), 0))
-    candidates.append((np.floor(edges[:-1, None] / units) + 1) * units)
-    candidates.append((np.ceil(edges[1:, None] / units) - 1) * units)
+    units = np.ldexp(1.0, np.maximum(np.frexp(np.diff(edges))[1][:, None] - np.arange(1, 6), 0))
+    for end in (edges[:-1, None], edges[1:, None]):
+        candidates += [(np.floor(end / units) + 1) * units, (np.ceil(end / units) - 1) * units]
     return np.concatenate(candidates, axis=None)
 
 

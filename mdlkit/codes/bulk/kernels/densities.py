@@ -29,6 +29,7 @@ from .range_coder import (
     is_full,
     narrow,
     refill,
+    scratch,
     write_step,
 )
 
@@ -282,18 +283,28 @@ def read_all(
     first: int,
     step: int,
 ) -> None:
-    """Read lanes of `step` values that begin at the bits `ends`, and put there where they end."""
+    """Read lanes of `step` values that begin at the bits `ends`, and put there where they end.
+
+    The lanes take turns, so that the processor works on one while another waits for a division.
+    """
+    state = scratch(3 * ends.size).view(np.uint64)
     for lane in range(ends.size):
-        position, offset, width = U(ends[lane]), peek_word(data, U(ends[lane])), WHOLE
-        ends[lane] = REFUSED
-        for i in range(first + lane * step, min(first + (lane + 1) * step, out.size)):
-            if offset >= width:
-                return
+        state[3 * lane], state[3 * lane + 2] = ends[lane], WHOLE
+        state[3 * lane + 1], ends[lane] = peek_word(data, U(ends[lane])), REFUSED
+    stop = min(first + ends.size * step, out.size)
+    for turn in range(first, first + step):
+        i, own = turn, U(0)
+        while i < stop:
+            position, offset, width = state[own], state[own + U(1)], state[own + U(2)]
             out[U(i)], position, offset, width = read_one(
                 tails, quantiles, _frame_of(centres, scales, i), data, position, offset, width
             )
-        if offset < width:
-            ends[lane] = finish_reading(data, position, offset)
+            if offset >= width:
+                return
+            state[own], state[own + U(1)], state[own + U(2)] = position, offset, width
+            i, own = i + step, own + U(3)
+    for lane in range(ends.size):
+        ends[lane] = finish_reading(data, state[3 * lane], state[3 * lane + 1])
 
 
 @kernel
