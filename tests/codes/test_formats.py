@@ -115,6 +115,7 @@ def real_messages():
         (series, ((100,), np.repeat(bell[:150], 2), Model("real", 1.0, 1.0, "repeats"))),
         (series, ((100,), pattern(300, 12), Model("counts"))),
         (series, ((100,), pattern(300, 4) * 10, Model("symbols"))),
+        (series, ((), pattern(300, 40), Model("symbols"))),
     ]
 
 
@@ -135,7 +136,8 @@ def test_vectors_of_real_values_and_contexts():
         (2648, 4099691746),
         (2064, 991741425),
         (1281, 645289064),
-        (659, 2486212888),
+        (656, 1687987500),
+        (1659, 862360068),
     ]
     for (code, x), expected in zip(real_messages(), pinned, strict=True):
         bits = code.encode(x)

@@ -109,6 +109,13 @@ def test_awkward_series(x, points, check_result):
     assert check_result(mk.change_points(x)).points == points
 
 
+def test_a_large_alphabet(check_result):
+    words = (UNIFORM * 900).astype(int)
+    assert check_result(mk.change_points(words.astype(str))).points == ()
+    words[1500:] //= 3
+    assert mk.change_points(words.astype(str)).points == pytest.approx([1500], abs=15)
+
+
 def test_a_trend_goes_on_through_a_gap():
     x = np.arange(300) + NOISE[:300]
     x[100:200] = np.nan
@@ -127,6 +134,7 @@ def test_units_do_not_matter():
         ([1, 2], {"model": "means"}, "model must be one of"),
         (["a", "b"], {"model": "levels"}, "needs numbers"),
         (["a", "b"], {"precision": 1}, "precision is for numbers"),
+        ([f"id{i}" for i in range(99)], {}, "99 of the 99 values"),
         ([1.5, 2], {"model": "counts"}, "whole numbers"),
         ([-1, 2], {"model": "counts"}, "holds -1"),
         ([1, 2], {"precision": 1e-300}, "too fine"),

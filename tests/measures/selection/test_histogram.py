@@ -62,8 +62,9 @@ def test_awkward_values(x, counts, check_result):
 
 def test_one_value_of_1e15(check_result):
     found = check_result(mk.histogram(np.r_[UNIFORM**2, 1e15]))
-    assert abs(len(found.counts) - len(mk.histogram(UNIFORM**2).counts)) <= 2
-    assert found.bits < mk.histogram(UNIFORM**2).bits + 200
+    without = mk.histogram(UNIFORM**2)
+    assert set(without.edges[:-1]) <= set(found.edges)
+    assert found.bits < without.bits + 200
     assert found.plot().get_xlim()[1] < 2
 
 

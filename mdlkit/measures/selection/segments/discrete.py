@@ -4,6 +4,7 @@
 # ruff: noqa: B023
 
 import math
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -27,6 +28,8 @@ from .model import Sender
 #: The largest count. Poisson counts near it are as good as normal.
 MAX_COUNT = 1000
 _GAP = elias_delta()
+#: What a segment may add to each symbol's count, with the weight of each choice.
+_PRIORS = {0.5: 28, 2: 1, 8: 1, 32: 1, 1024: 1}
 
 
 class CountSender(Sender):
@@ -84,15 +87,36 @@ def _poisson(rate: Any, most: int) -> Counts:
     return Counts([*weights, max((1 << places) - sum(weights), 0)])
 
 
+def _priors(n: int, k: int) -> dict[float, int]:
+    """Where each symbol occurs often, the half of `kt` will do.
+
+    Otherwise it overfits symbols that are about equally likely, and a fresh start would save bits
+    with no change in the series.
+    """
+    return _PRIORS if n <= 100 * k else {0.5: 1}
+
+
 class SymbolSender(Sender):
-    """The distinct values are listed once, and each segment is sent by `kt`."""
+    """The distinct values are listed once, and each segment is sent by its running counts."""
 
     def __init__(self, values: Array) -> None:
         distinct, self.symbols = np.unique(values, return_inverse=True)
         self.distinct: list[int] = distinct.tolist()
         gaps = [_GAP._cost(b - a) for a, b in pairwise(self.distinct)]
         self.shared_bits = COUNT.codelength(len(gaps)) + INTEGER._cost(self.distinct[0]) + sum(gaps)
-        self.price = KTPrice(self.symbols, len(distinct))  # type: ignore[method-assign]
+        priors = _priors(len(values), k := len(distinct))
+        code = one_of(priors, priors)
+        self._priors = [(code._cost(prior), KTPrice(self.symbols, k, prior)) for prior in priors]
+
+    def prior(self, start: int, stop: int) -> float:
+        """The best prior for a segment."""
+        return list(_PRIORS)[np.round(self._tables(np.array([start, stop]), 1), 6).argmin()]
+
+    def price(self, edges: Array, span: int) -> Array:
+        return reduce(np.minimum, self._tables(edges, span))
+
+    def _tables(self, edges: Array, span: int) -> list[Array]:
+        return [bits + price(edges, span) for bits, price in self._priors]
 
     def describe(self, edges: Array) -> list[dict[str, Any]]:
         tallies = (np.bincount(self.symbols[a:b]) for a, b in pairwise(edges))
@@ -110,21 +134,32 @@ def symbol_segments(edges: list[int]) -> Steps[Array]:
     for i in range(1, k):
         gap = yield _GAP, named("alphabet", lambda sender: sender.distinct[i] - distinct[-1])
         distinct.append(distinct[-1] + gap)
-    symbols: list[int] = []
+    symbols, priors = list[int](), _priors(edges[-1], k)
     for start, stop in pairwise(edges):
+        prior = yield one_of(priors, priors), named("prior", lambda s: s.prior(start, stop))
         part = named("symbols", lambda sender: sender.symbols[start:stop])
-        symbols.extend((yield kt(stop - start, k), part))
+        code = kt(stop - start, k) if prior == 0.5 else _by_counts(stop - start, k, prior)
+        symbols.extend((yield code, part))
     return integer_array(distinct)[symbols]
 
 
-class KTPrice:
-    """The `Price` of `kt`, for segments of symbols from ``range(k)``."""
+@language
+def _by_counts(n: int, k: int, prior: int) -> Steps[list[int]]:
+    weights, symbols = [prior] * k, []
+    for i in range(n):
+        symbols.append((yield Counts(weights), i))
+        weights[symbols[-1]] += 1
+    return symbols
 
-    def __init__(self, symbols: Array, k: int) -> None:
+
+class KTPrice:
+    """The `Price` of `kt` for symbols from ``range(k)``, with `prior` in place of its half."""
+
+    def __init__(self, symbols: Array, k: int, prior: float = 0.5) -> None:
         steps = np.arange(len(symbols))
         self._symbols, self._k = symbols.astype(np.int64, copy=False), k
-        self._seen = np.log2(steps + 0.5)
-        self._totals = np.concatenate([[0], np.cumsum(np.log2(steps + k / 2))])
+        self._seen = np.log2(steps + prior)
+        self._totals = np.concatenate([[0], np.cumsum(np.log2(steps + k * prior))])
 
     def __call__(self, edges: Array, span: int) -> Array:
         return _kt_bits(self._symbols, self._k, self._seen, self._totals, edges, span)

@@ -45,6 +45,8 @@ class Search:
     def __init__(self, column: Column, wanted: str) -> None:
         self._column, self._n = column, len(column.integers)
         self._kinds = list(_suitable(column, wanted))
+        if self._kinds == ["symbols"]:
+            _check_recurring(column.integers)
         self._settings: dict[str, tuple[Any, ...]] = {
             "df": DEGREES,
             "autocorrelation": CORRELATIONS if wanted == "auto" else CORRELATIONS[:1],
@@ -172,6 +174,14 @@ class Search:
 def _allowed(model: Model) -> Model:
     """The model, with lighter tails if it must."""
     return model._replace(df=max(model.df, degrees_for(model.autocorrelation, model.ties)[-1]))
+
+
+def _check_recurring(symbols: Array) -> None:
+    if (k := len(np.unique(symbols))) > max(len(symbols) / 2, _FEW_SYMBOLS):
+        raise ValueError(
+            f"{k:,} of the {len(symbols):,} values of x are distinct, which is too many for "
+            "symbols whose frequencies could change"
+        )
 
 
 def _least(messages: list[Found]) -> Found:
