@@ -42,7 +42,8 @@ def column_information(
 
     *Alone* is the column against no features. *Beside the rest* is all the columns against all
     but this one. A column that others repeat has much of the first and none of the second; one
-    that matters only together with others has the reverse.
+    that matters only together with others has the reverse. Each gain is the mean of at least two
+    prequential passes, on up to 200,000 rows.
 
     Parameters
     ----------
@@ -87,11 +88,17 @@ def column_information(
         lambda bits: families,
         alpha,
         random,
+        fewest=2,
         n_jobs=n_jobs,
         progress=progress,
         title="Columns",
     )
-    alone, beside = ({n: trials.gain(*both[side]) for n, both in pairs.items()} for side in (0, 1))
+
+    def gain(pair: Pair) -> Gain:
+        estimate = trials.estimate(*pair)
+        return replace(estimate, first=estimate.mean).gain(alpha)
+
+    alone, beside = ({name: gain(both[side]) for name, both in pairs.items()} for side in (0, 1))
     informative, needed = (
         tuple(
             name
@@ -104,7 +111,7 @@ def column_information(
     return ColumnInformation(
         {name: alone[name] for name in order},
         {name: beside[name] for name in order},
-        trials.gain(_ALL, NO_FEATURES),
+        gain((_ALL, NO_FEATURES)),
         informative,
         needed,
         len(contest.target),

@@ -22,7 +22,7 @@ class Gain:
     Attributes
     ----------
     bits : float
-        The difference between the lengths of their messages.
+        The difference between the lengths of their messages; for a column, its mean over passes.
     low, high : float
         A confidence interval for the gain on other data like this, with another seed. A narrow
         one around 0 means that there is no gain; a wide one, that the rows are too few to tell.

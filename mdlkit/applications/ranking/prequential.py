@@ -95,7 +95,7 @@ def rank_representations(
         alpha,
         len(contest.target),
         results,
-        None if contest.groups is None else int(contest.groups.max()) + 1,
+        None if groups is None or contest.groups is None else int(contest.groups.max()) + 1,
         trials,
         notes=contest.notes,
         advice=contest.advice,

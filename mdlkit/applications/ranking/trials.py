@@ -76,12 +76,14 @@ def run_trials(
     families: Callable[[Mapping[Any, float]], Iterable[Sequence[Pair]]],
     alpha: float,
     random: np.random.Generator,
+    fewest: int = 1,
     **workers: Any,
 ) -> Trials:
     """Make one pass for each candidate, and then more for the pairs that are undecided.
 
     Each pass has its own order of the rows and its own seeds. `families` gets each name's bits in
-    the first, and gives the pairs to test. Those of one family share the level `alpha`.
+    the first, and gives the pairs to test. Those of one family share the level `alpha`. Every pair
+    gets the `fewest` passes, unless the rows are too many.
     """
     trials, most = Trials(alpha, contest.design.units()), _ROWS // len(contest.target)
     most, names = min(max(most, 1), _PASSES), [*contest.candidates, NO_FEATURES]
@@ -107,7 +109,7 @@ def run_trials(
                     least[pair] = min(least[pair], trials.estimates[pair].p_value / share)
             for family in tested:
                 trials.p_values.update(holm({pair: least[pair] for pair in family}))
-            pairs = list(filter(trials._is_open, pairs))
+            pairs = [pair for pair in pairs if turn + 1 < fewest or trials._is_open(pair)]
             if not (names := list(dict.fromkeys(name for pair in pairs for name in pair))):
                 break
     return trials
