@@ -7,7 +7,7 @@ from ..._support.jit import inlined, kernel
 from ..._support.shuffle import draw_seed
 
 _TREES = 24
-#: The most rows that a tree is grown on, and that a cut is judged on.
+#: The most rows that a tree is grown on, and those that a cut is judged on, besides an eighth.
 _SAMPLE, _JUDGED = 1 << 16, 128
 #: How many rows of its own a node needs before they count as much as its parent's forecast.
 _SHRINKAGES = (0.5, 32.0)
@@ -33,13 +33,22 @@ class Forest:
         rows, root = len(levels), np.sqrt(len(self._ordered))
         sample = min(rows, _SAMPLE, max(16 * _SAMPLE // self._n_outputs, 256))
         count, self._due = divmod(min(self._due + _TREES * (1.25 * added + 8) / rows, _TREES), 1)
+        menus = self._menus()
         for _ in range(int(count)):
             tries = int(2 + root * 2 ** (self._grown % 4) / 2)  # some are greedy, and some not
-            targets = outputs, amounts, self._n_outputs
+            given = self._ordered, menus[self._grown % 2], outputs, amounts, self._n_outputs
             seed = (self._seed * 2**32 + self._grown) * 0x9E3779B97F4A7C15 % 2**63
-            self._trees.append(_grow(levels, self._ordered, *targets, sample, tries, seed))
+            self._trees.append(_grow(levels, *given, sample, tries, seed))
             self._grown += 1
         del self._trees[:-_TREES]
+
+    def _menus(self) -> tuple[Array, Array]:
+        """Two lists of columns to draw from. One favours those that the trees have found useful."""
+        columns = np.arange(len(self._ordered))
+        if not self._trees or not (gains := self.importance().cumsum())[-1]:
+            return columns, columns
+        picks = (np.arange(2 * len(columns)) + 0.5) / (2 * len(columns))
+        return np.append(columns, gains.searchsorted(picks * gains[-1])), columns
 
     def forecast(self, levels: Array) -> Array:
         """Rows by shrinkages by outputs."""
@@ -70,6 +79,7 @@ def _within(level: int, low: int, high: int) -> bool:
 def _grow(
     levels: Array,
     ordered: Array,
+    menu: Array,
     outputs: Array,
     amounts: Array,
     k: int,
@@ -106,7 +116,7 @@ def _grow(
         gain, column, low, high = 0.0, -1, 0, 0
         if is_mixed:
             gain, column, low, high = _best_cut(
-                levels, ordered, outputs, amounts, rows, start, stop, tries, state, sums
+                levels, ordered, menu, outputs, amounts, rows, start, stop, tries, state, sums
             )
         nodes[node, _COLUMN], nodes[node, _LOW], nodes[node, _HIGH] = column, low, high
         nodes[node, _NEXT] = n_leaves if column < 0 else n_nodes
@@ -152,6 +162,7 @@ def _add_up(
 def _best_cut(
     levels: Array,
     ordered: Array,
+    menu: Array,
     outputs: Array,
     amounts: Array,
     rows: Array,
@@ -162,19 +173,20 @@ def _best_cut(
     sums: Array,
 ) -> tuple[float, int, int, int]:
     """The gain, the column and the range of levels; the column is -1 if no cut was found."""
-    size, width, judged = stop - start, len(ordered), min(stop - start, _JUDGED)
+    size, width = stop - start, len(menu)
+    judged = min(size, _JUDGED + size // 8)
     if judged < size:
         _add_up(rows, start, start + judged, outputs, amounts, sums)
     best, column, low, high = -1.0, -1, 0, 0
     for _ in range(min(tries, 2 * size)):
         a = b = rows[start + _below(state, size)]
-        at, j = _below(state, size), _below(state, width)
+        at, j = _below(state, size), menu[_below(state, width)]
         while outputs[a] == outputs[b] and amounts[a] == amounts[b]:
             b, at = rows[start + at], at + 1 if at + 1 < size else 0
         for _ in range(2 * width):
             if levels[a, j] != levels[b, j]:
                 break
-            j = _below(state, width)
+            j = menu[_below(state, width)]
         one, other = levels[a, j] + 0, levels[b, j] + 0  # as 64-bit integers
         if one == other:
             continue
