@@ -27,7 +27,7 @@ MDLKIT = [sys.executable, "-m", "mdlkit"]
 COLUMNS, SIZES = 30, (100_000, 1_000_000)
 #: A command, and the rows of the two tables that it reads.
 PARALLEL = {
-    "id3": ("rank", 1_000_000),
+    "mixture": ("rank", 100_000),
     "cart": ("rank --learner cart", 100_000),
     "cv": ("rank --method cv --learner cart", 20_000),
     "study": ("study --concepts 400", None),
@@ -85,16 +85,11 @@ def growth(folder, kinds):
     # A child's peak memory is at least its parent's, so the processes run before this one grows.
     tables = {(kind, rows): write_tables(folder, kind, rows) for kind in kinds for rows in SIZES}
     runs = {key: run_process([*MDLKIT, "rank", *paths, "--json"]) for key, paths in tables.items()}
-    without_start_up(["rank", "two-clumps"])
-    work = {key: without_start_up(["rank", *paths])[0] for key, paths in tables.items()}
     for (kind, rows), (seconds, memory, output) in runs.items():
         assert json.loads(output)["best"].endswith("plain")
         size = sum(map(os.path.getsize, tables[kind, rows])) / 2**20
-        times = duration(seconds), duration(work[kind, rows])
-        if rows > SIZES[0]:
-            ratios = seconds / runs[kind, SIZES[0]][0], work[kind, rows] / work[kind, SIZES[0]]
-            times = [f"{time} ({ratio:.1f}x)" for time, ratio in zip(times, ratios, strict=True)]
-        yield kind, f"{rows:,}", f"{size:,.0f} MB", *times, f"{memory:,.0f} MB"
+        growth = f" ({seconds / runs[kind, SIZES[0]][0]:.1f}x)" * (rows > SIZES[0])
+        yield kind, f"{rows:,}", f"{size:,.0f} MB", duration(seconds) + growth, f"{memory:,.0f} MB"
 
 
 def two_cores(folder, names):
@@ -125,7 +120,7 @@ def main():
         if "start" in arguments.parts:
             print_table(["mdlkit ...", "time"], start_up())
         if "rows" in arguments.parts:
-            header = ["cells", "rows", "two files", "time", "without start-up", "peak memory"]
+            header = ["cells", "rows", "two files", "time", "peak memory"]
             print_table(header, growth(folder, arguments.only or ["floats", "words"]))
         if "cores" in arguments.parts:
             header = ["mdlkit ...", "one core, two cores", "without start-up"]

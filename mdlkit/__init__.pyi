@@ -111,6 +111,7 @@ from .measures.randomness.entropy import deterministic_entropy as deterministic_
 from .measures.randomness.measure import Randomness as Randomness
 from .measures.randomness.measure import randomness as randomness
 from .measures.selection.change_points import ChangePoints as ChangePoints
+from .measures.selection.change_points import Segment as Segment
 from .measures.selection.change_points import change_points as change_points
 from .measures.selection.histogram import Histogram as Histogram
 from .measures.selection.histogram import histogram as histogram

@@ -1,11 +1,30 @@
 """The decorator for compiled loops."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _FirstCompilation(event.Listener):  # type: ignore[misc]
+    """Logs why the first call of a kind is slow. Loading from the cache is no compilation."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].__module__.startswith("mdlkit."):
+            self.said = True
+            logging.getLogger("mdlkit").info("compiling for this machine; later runs will be quick")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstCompilation())
 
 
 def kernel(function: F, **options: Any) -> F:

@@ -1,5 +1,6 @@
 """The entry point: run a command, and turn whatever stops it into one line and a status."""
 
+import logging
 import os
 import sys
 import warnings
@@ -21,6 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(argv)
     from .process import run_as_program
 
+    log = logging.getLogger("mdlkit")
+    log.setLevel(logging.INFO)
+    log.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(logging.Formatter("mdlkit: %(message)s"))
     status = run_as_program(lambda: _run(sys.argv[1:]))
     if status == PIPE_CLOSED:  # or Python would complain when it flushes on exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -21,8 +21,8 @@ def run(arguments: Namespace) -> None:
         found = column_information(
             X,
             problem.y,
-            arguments.measured and _chosen(arguments.measured, X),
-            *arguments.learner or (),
+            _chosen(arguments.measured, X) if arguments.measured else None,
+            arguments.learner[0] if arguments.learner else None,
             alpha=arguments.alpha,
             groups=problem.groups,
             time=problem.time,

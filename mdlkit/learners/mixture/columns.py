@@ -48,6 +48,11 @@ class Column:
         levels = _levels(cells, knots, is_number)
         return cls(knots, np.bincount(levels, minlength=len(knots) + 1), is_number), levels
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether it may have categories that found no level."""
+        return not self.is_number and len(self.knots) == MAX_LEVELS - 1
+
     def levels(self, cells: Array) -> Array:
         return _levels(cells, self.knots, self.is_number)
 

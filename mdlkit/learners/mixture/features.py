@@ -67,6 +67,7 @@ class Layout:
     columns: tuple[Column, ...]
     sources: Array  # for each of `columns`, its place among the cells
     vocabularies: dict[int, dict[str, int]]
+    crowded: dict[int, int]  # for a column with more categories than levels, how many it has
     dates: tuple[int, ...]
     frequent: Array  # the columns of a sparse matrix that are read as dense
     units: Array  # for each column of a sparse matrix; 0 if it is not kept sparse
@@ -130,6 +131,7 @@ class Features:
             columns,
             np.array([j for _, _, j in found], np.int64),
             {j: vocabulary(texts) for j, texts in documents.items()},
+            {j: len(X.categories(j)) for column, _, j in found if column.is_crowded},
             dates,
             frequent,
             units,
@@ -159,6 +161,10 @@ class Features:
             which = np.nan_to_num(cells[:, j], nan=len(texts)).astype(np.intp)
             which[which < 0] += len(texts)
             parts.append(term_matrix(texts, layout.vocabularies[j])[which])
+        for j, count in layout.crowded.items():
+            rows = np.flatnonzero(cells[:, j] >= 0)
+            places = rows, cells[rows, j].astype(np.intp)
+            parts.append(sparse.csr_array((np.ones(len(rows)), places), (len(cells), count)))
         if not isinstance(X, Table):
             rest = X[:, layout.units > 0]
             # Roots keep a large count or an outlier from swamping the other values in its row.

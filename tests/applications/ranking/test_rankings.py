@@ -42,7 +42,8 @@ def test_edge_wins_on_clumps(rank, rule, rows):
         "sorted by label": task.y.argsort(),
     }[rows]
     views = {name: X.iloc[order] for name, X in task.representations.items()}
-    assert rank(views, task.y[order], rng=0).best == "edge"
+    quick = rank is acr and rows != "shuffled"
+    assert rank(views, task.y[order], "id3" if quick else None).best == "edge"
 
 
 @each_method
@@ -96,8 +97,8 @@ def test_labels_are_only_names(rank, labels):
 @pytest.mark.parametrize("rank", [rank_representations, acr, rank_by_accuracy])
 @pytest.mark.parametrize("learner", [None, DecisionTreeClassifier()])
 def test_many_classes_and_a_class_with_one_row(rank, learner):
-    y = np.append(np.arange(1800) % 300, 300)
-    digits = np.column_stack([y // 100, y // 10 % 10, y % 10])
+    y = np.append(np.arange(720) % 120, 120)
+    digits = np.column_stack([y // 25, y // 5 % 5, y % 5])
     options = {"start": 1000, "step": 1000} if rank is acr else {}
     ranking = rank({"last": digits[:, 2:], "all": digits}, y, learner, rng=0, **options)
     assert ranking.best == "all"

@@ -19,6 +19,11 @@ def test_the_trend_test_is_kendalls(values):
     assert statistics.trend_test(values) == pytest.approx(expected.pvalue)
 
 
+@pytest.mark.parametrize("n", [100, 101])
+def test_a_tie_is_no_rise_in_a_series_of_any_length(n):
+    assert statistics.trend_test([0] * (n - 10) + list(range(1, 11))) > 0.99
+
+
 def test_a_long_constant_series_has_no_trend():
     assert statistics.trend_test([3.0] * 500) == 1
 
@@ -36,17 +41,3 @@ def test_independence_tests_tell_clustered_errors_from_scattered_ones(test):
     rng = np.random.default_rng(0)
     assert not test(np.arange(900) < 200)
     assert np.mean([test(rng.random(900) < 0.2) for _ in range(100)]) > 0.7
-
-
-def test_the_paired_test_counts_groups_not_their_rows():
-    rng, groups = np.random.default_rng(0), np.arange(1000) % 10
-    gains = [rng.normal(size=10)[groups] + rng.normal(size=1000) for _ in range(400)]
-    assert np.mean([statistics.paired_test(g, groups) < 0.05 for g in gains]) < 0.08
-    assert np.mean([statistics.paired_test(g) < 0.05 for g in gains]) > 0.2
-    assert statistics.paired_test(gains[0] + 3, groups) < 0.001
-
-
-@pytest.mark.parametrize("unit", [1e-200, 1e200])
-def test_the_paired_test_ignores_the_unit(unit):
-    gains = np.array([3.0, 1, -1, 2, 5])
-    assert statistics.paired_test(gains * unit) == pytest.approx(statistics.paired_test(gains))

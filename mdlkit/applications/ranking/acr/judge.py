@@ -90,7 +90,7 @@ def acr(
     --------
     >>> from mdlkit import tasks
     >>> task = tasks.clumps()
-    >>> ranking = acr(task.representations, task.y, rng=0)
+    >>> ranking = acr(task.representations, task.y, "id3")
     >>> ranking.best, ranking.runs[0]["pixel"].stopped
     ('edge', 'trend')
     """
