@@ -17,6 +17,7 @@ from timing import best_time, duration, print_table
 from views import LEARNERS, clear_pairs, equal_pairs, known_errors, six_views, tables
 
 import mdlkit
+from mdlkit.data.design import Design
 
 VERDICTS = ["clear pairs", "right", "undecided", "wrong", "equal pairs", "called"]
 
@@ -96,11 +97,20 @@ def bits_rows(options):
     for folder in options.raw, options.tables:
         ratios = []
         for _, X, y, _ in raw_tables(folder, options.rows, options.half):
-            numbers, ours = as_numbers(X), mdlkit.prequential_codelength(X, y)
-            views = {name: (numbers, learner) for name, learner in PEERS.items()}
-            # A level of nearly 1 ends the ranking after its first pass.
-            found = mdlkit.rank_representations(views, y, code=options.code, alpha=1 - 1e-9).bits
-            bits = np.array([ours.bits, *(found[name] for name in PEERS)])
+            own = (
+                {"learner": None},
+                *({"learner": it, "code": options.code} for it in PEERS.values()),
+            )
+            # Copied rows stay together for all five, and the peers get numbers.
+            tables = X, *[as_numbers(X)] * len(PEERS)
+            groups = Design(len(y)).examine({"X": X})[0]
+            groups = groups.settled(groups.has_copies(y)).groups
+            bits = np.array(
+                [
+                    mdlkit.prequential_codelength(table, y, groups=groups, **more).bits
+                    for table, more in zip(tables, own, strict=True)
+                ]
+            )
             ratios.append(bits / bits[1:].min())
         yield (
             folder.rstrip("/").rpartition("/")[2],

@@ -23,8 +23,9 @@ Pair = tuple[Any, Any]
 NO_FEATURES = ...
 #: The most passes; and the most rows in all of them, which is why a large table gets only one.
 _PASSES, _ROWS = 6, 400_000
-#: The shares of the level that tests spend after so many passes. The last gets what is left.
-_EARLY = {1: 0.2, 2: 0.1, 4: 0.1}
+#: The shares of the level that tests spend after so many passes. The last gets what is left
+#: of `_SPENT`. The rest is a margin, since a t-test on a few passes is only approximate.
+_EARLY, _SPENT = {1: 0.2, 2: 0.1, 4: 0.1}, 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +90,7 @@ def run_trials(
     most, names = min(max(most, 1), _PASSES), [*contest.candidates, NO_FEATURES]
     # Only the mixer gives each block of the first pass a seed of its own, which shows their luck.
     shares = {n: s for n, s in _EARLY.items() if n < most and (n > 1 or contest.code == "mixer")}
-    shares[most] = 1 - sum(shares.values())
+    shares[most] = _SPENT - sum(shares.values())
     pool = Workers(contest, needs=_needs, **workers)
     with small_samples(), one_thread(), pool:
         for turn in range(most):

@@ -24,7 +24,7 @@ def test_as_published_shuffled_rows_end_runs_early():
 
 
 def test_each_run_keeps_its_curve_and_why_it_stopped():
-    ranking = acr(CLUMPS.representations, CLUMPS.y, rng=0, start=50, stop=4000, step=50)
+    ranking = acr(CLUMPS.representations, CLUMPS.y, "id3", start=50, stop=4000, step=50)
     curves = [curve for run in ranking.runs for curve in run.values()]
     assert {curve.stopped for curve in curves} >= {"trend", "no errors"}
     for curve in curves:
@@ -39,14 +39,14 @@ def test_each_run_keeps_its_curve_and_why_it_stopped():
 def test_independent_errors_can_end_a_run(independence):
     rng = np.random.default_rng(0)
     X, y = rng.integers(2, size=(600, 5)), rng.integers(2, size=600)
-    runs = acr({"a": X}, y, independence=independence, rng=0).runs
+    runs = acr({"a": X}, y, "id3", independence=independence, rng=0).runs
     assert np.mean([run["a"].stopped == "independent" for run in runs]) > 0.5
 
 
 def test_a_loser_is_dropped():
     noise = np.random.default_rng(0).integers(2, size=(2048, 30))
     edge = CLUMPS.representations["edge"]
-    runs = acr({"edge": edge, "mirror": edge.iloc[:, ::-1], "noise": noise}, CLUMPS.y, rng=0).runs
+    runs = acr({"edge": edge, "mirror": edge.iloc[:, ::-1], "noise": noise}, CLUMPS.y, "id3").runs
     assert "noise" in runs[0]
     assert list(runs[-1]) == ["edge", "mirror"]
 

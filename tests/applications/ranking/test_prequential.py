@@ -83,12 +83,12 @@ def test_a_representation_may_bring_a_transformer_or_a_learner():
 
 def test_an_unstable_learner_seldom_tells_twins_apart():
     rng, verdicts = np.random.default_rng(0), 0
-    for _ in range(60):
+    for _ in range(200):
         x = rng.normal(size=(200, 4))
         views = {name: x + rng.normal(0, 0.7, x.shape) for name in "ab"}
         ranking = rank_representations(views, x.sum(axis=1) > 0, Perceptron(), rng=rng)
         verdicts += ranking.comparisons[0].decided
-    assert verdicts <= 3
+    assert verdicts <= 10
 
 
 def test_a_plot_of_twenty_long_names_keeps_its_legend_on_the_figure():
