@@ -28,7 +28,7 @@ def print_table_1(study):
         for method in PAPER
         for source, table in (("paper", PAPER), ("ours", ours))
     }
-    table = pd.DataFrame({**columns, ("neighbors", "ours"): ours["neighbors"]})
+    table = pd.DataFrame(columns | {(name, "ours"): ours[name] for name in ("neighbors", "doubt")})
     table.loc["mean"] = table.mean()
     print(f"Correlation of complexity with error, over {len(study.errors):,} concepts\n")
     print(table.to_string(float_format="{:.3f}".format))

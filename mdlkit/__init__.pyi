@@ -2,6 +2,8 @@ from . import languages as languages
 from . import tasks as tasks
 from .applications.change.classify import Change as Change
 from .applications.change.classify import classify_change as classify_change
+from .applications.complexity.measure import concept_complexity as concept_complexity
+from .applications.complexity.report import ConceptComplexity as ConceptComplexity
 from .applications.ranking.accuracy import rank_by_accuracy as rank_by_accuracy
 from .applications.ranking.accuracy_report import AccuracyRanking as AccuracyRanking
 from .applications.ranking.acr.judge import acr as acr
@@ -13,6 +15,7 @@ from .applications.ranking.prequential import rank_representations as rank_repre
 from .applications.ranking.prequential_report import PrequentialRanking as PrequentialRanking
 from .applications.ranking.result import Comparison as Comparison
 from .applications.ranking.result import Ranking as Ranking
+from .applications.study.blend import ErrorForecast as ErrorForecast
 from .applications.study.report import Study as Study
 from .applications.study.run import complexity_study as complexity_study
 from .codes.analysis.bracket import LeastValue as LeastValue
@@ -96,8 +99,6 @@ from .learners.trees.shortest import ShortestTree as ShortestTree
 from .learners.trees.shortest import ShortestTreeRegressor as ShortestTreeRegressor
 from .measures.complexity.compressibility import compressibility as compressibility
 from .measures.complexity.neighbor_code import neighbor_code as neighbor_code
-from .measures.complexity.report import ConceptComplexity as ConceptComplexity
-from .measures.complexity.report import concept_complexity as concept_complexity
 from .measures.complexity.variation import concept_variation as concept_variation
 from .measures.messages.candidate import LearnerError as LearnerError
 from .measures.messages.curve import PrequentialCodelength as PrequentialCodelength

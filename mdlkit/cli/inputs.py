@@ -38,6 +38,7 @@ class Problem:
     """Representations, what is known of their rows, and the account of where they came from.
 
     `time` holds numbers or dates. `precision` is None if `y` holds class labels.
+    `row_numbers` say where each row stands in the first file.
     """
 
     read: Account
@@ -46,6 +47,7 @@ class Problem:
     groups: Array | None
     time: Array | None = None
     precision: float | None = None
+    row_numbers: Array | None = None
 
 
 @speaking_in_flags()
@@ -146,6 +148,7 @@ def _files(arguments: Namespace) -> Problem:
         None if groups is None else groups_of(holder([labels, *tables], groups), groups),
         None if time is None else time_of(holder([labels, *tables], time), time),
         precision,
+        (tables or [labels])[0].row_numbers,
     )
 
 

@@ -43,6 +43,7 @@ class Design:
     times: Array | None = None
     copies: Array | None = None
     notes: tuple[str, ...] = ()
+    groups_are_copies: bool = False
 
     @classmethod
     def given(cls, inputs: Mapping[str, Any], groups: Any, time: Any) -> Self:
@@ -115,7 +116,14 @@ class Design:
             self.rows - int(self.copies.max()) - 1, "row is a copy", "rows are copies"
         )
         note = f"{repeats} of others. Copies were kept together, so that none predicts another."
-        return replace(self, groups=self.copies, copies=None, notes=(*self.notes, note))
+        notes = (*self.notes, note)
+        return replace(self, groups=self.copies, copies=None, notes=notes, groups_are_copies=True)
+
+    def distinct(self) -> Array:
+        """The rows, with only the first of each set of copies."""
+        if not self.groups_are_copies:
+            return np.arange(self.rows)
+        return np.sort(np.unique(np.asarray(self.groups), return_index=True)[1])
 
     def schedule(self, random: np.random.Generator, turn: int = 0) -> Schedule:
         """An order for one pass over the rows. Each `turn` from 0 to 5 gives another."""

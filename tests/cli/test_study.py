@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from mdlkit import complexity_study, tasks
@@ -24,12 +25,22 @@ def test_files_with_chosen_learners_and_estimators(mdlkit, files, frame):
     assert Path("p.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_forecast_for_a_file(mdlkit):
+    *concepts, new = tasks.shape_concepts(11, rng=0)
+    pd.DataFrame(new.X).add_prefix("x").assign(y=new.y).to_csv("new.csv", index=False)
+    expected = complexity_study(concepts, "knn", rng=0).predict(new.X, new.y)
+    arguments = "study", "--concepts=10", "--learner=knn", "--predict=new.csv", "--jobs=1"
+    assert mdlkit.json(*arguments)["forecast"]["errors"] == expected.errors
+    assert mdlkit.text(*arguments, "--target=y").endswith(f"{expected}\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("good.csv", "at least three files"),
         ("good.csv --concepts 5", "do not go with files"),
         ("--concepts 2", "at least 3"),
+        ("--concepts 4 --predict good.csv", "needs 10 data sets"),
         ("--target y", "applies to files"),
         ("--learner svm", "adaboost-spheres"),
     ],

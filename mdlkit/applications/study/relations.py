@@ -11,7 +11,7 @@ from scipy.special import stdtr
 from ..._support.checks import Array
 
 RESAMPLES = 1000
-#: With fewer concepts there are no intervals and no test of linearity, as neither holds its level.
+#: With fewer concepts there are no intervals, test of linearity or blend, as none would hold.
 MIN_FOR_INFERENCE = 10
 
 
@@ -64,8 +64,8 @@ def relate(
     def statistics(rows: Array) -> Array:
         counts = np.bincount(places[rows].ravel())
         ranks = (counts.cumsum() - counts / 2)[places[rows]]
-        pearson = _correlations(values[rows])
-        tables = np.stack([pearson, _correlations(ranks), _partial(pearson, fixed)])
+        pearson = correlations(values[rows])
+        tables = np.stack([pearson, correlations(ranks), _partial(pearson, fixed)])
         return tables[:, split:, :split]
 
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -88,13 +88,13 @@ def relate(
     return tuple(relations)
 
 
-def _correlations(values: Array) -> Array:
+def correlations(values: Array) -> Array:
+    """Pearson's, between all the columns. That of a constant is NaN."""
     centered = values - values[0]  # exactly zero in a constant column, which a mean might not give
     centered -= centered.mean(axis=0)
     products = np.einsum("ri,rj->ij", centered, centered)
     spreads = np.sqrt(products.diagonal())
-    correlations: Array = (products / np.outer(spreads, spreads)).clip(-1, 1)
-    return correlations
+    return np.asarray((products / np.outer(spreads, spreads)).clip(-1, 1))
 
 
 def _partial(pearson: Array, fixed: int) -> Array:

@@ -11,6 +11,7 @@ import pandas as pd
 from ..._support.checks import among
 from ..._support.plot import axes, legend_beside, literal
 from ..._support.report import Grid, Report, counted, listed
+from .blend import Blend, ErrorForecast
 from .relations import MIN_FOR_INFERENCE, Relation
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _LEVEL = 0.05
 _UNITS = {
     "neighbors": "error scale",
+    "doubt": "expected error",
     "gca": "spheres per row",
     "cover": "spheres per row",
     "gzip": "compression ratio",
@@ -42,11 +44,19 @@ class Study(Report):
         the test of linearity.
     correlations, spearman, partial : DataFrame, learners x estimators
         Pearson's correlation, Spearman's, and Pearson's after controlling for label entropy.
+    accuracy : DataFrame or None
+        For each learner, how well `predict` forecast the concepts that it was not fitted on:
+        `pearson`, the correlation with the error, and `mean_gap`. It needs 10 concepts.
+    notes : tuple of str
+        What was done about copied rows and row numbers.
     """
 
     complexity: pd.DataFrame = field(repr=False)
     errors: pd.DataFrame = field(repr=False)
     relations: tuple[Relation, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
+    _blend: Blend | None = field(repr=False)
+    accuracy: pd.DataFrame | None = field(init=False, repr=False)
     correlations: pd.DataFrame = field(init=False)
     spearman: pd.DataFrame = field(init=False, repr=False)
     partial: pd.DataFrame = field(init=False, repr=False)
@@ -57,6 +67,20 @@ class Study(Report):
         for name, figure in tables.items():
             cells = np.reshape([getattr(r, figure) for r in self.relations], (len(learners), -1))
             object.__setattr__(self, name, pd.DataFrame(cells, learners, estimators))
+        object.__setattr__(self, "accuracy", self._blend and self._blend.accuracy)
+
+    def predict(self, X: Any, y: Any) -> ErrorForecast:
+        """Forecast each learner's error on another data set, without fitting any of them.
+
+        The forecast is a ridge regression on the study's estimates, so it holds for data sets
+        like those of the study.
+        """
+        if self._blend is None:
+            count = len(self.errors)
+            raise ValueError(
+                f"a forecast needs a study of {MIN_FOR_INFERENCE} concepts, not {count}"
+            )
+        return self._blend.predict(X, y)
 
     def relation(self, learner: Any, estimator: Any) -> Relation:
         """Every figure for one learner and one estimator."""
@@ -141,8 +165,14 @@ class Study(Report):
             )
         elif tested:
             yield "No parabola fits better than the line (at the 5% level, shared by the learners)."
+        if self.accuracy is not None:
+            yield "A blend of all the estimates, on concepts that it was not fitted on:"
+            cells = self.accuracy.itertuples(name=None)
+            rows = [(str(name), _figure(r), f"{gap:.1%}") for name, r, gap in cells]
+            yield Grid(("learner", "Pearson", "mean gap"), rows)
         if self.correlations.isna().any(axis=None):
             yield "A dash marks an undefined figure: an error or an estimate never varies."
+        yield from self.notes
 
 
 def _grid(table: pd.DataFrame) -> Grid:

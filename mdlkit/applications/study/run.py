@@ -1,6 +1,5 @@
 """Esposito's study of how well a concept's complexity predicts a learner's error."""
 
-import math
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -8,32 +7,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
 from sklearn.base import RegressorMixin
 
-from ..._support.checks import Array, Seed, among, generator, show, whole
+from ..._support.checks import Array, Seed, generator, show, whole
 from ..._support.parallel import Workers
-from ..._support.shuffle import draw_seed
-from ...algorithms.kdtree import nearest_others
-from ...data.alignment import check_aligned
-from ...data.table import Table
-from ...data.targets import Labels, as_labels
+from ..._support.shuffle import draw_seed, permutation
+from ...data.schedule import deal
+from ...data.targets import as_labels
+from ...learners.base import TableEstimator
 from ...learners.named.registry import ESPOSITO, as_learner
-from ...learners.spheres.space import Space
-from ...measures.complexity.compressibility import (
-    METHODS,
-    compressibility,
-    error_scale,
-    read_sample,
-)
 from ...measures.messages.candidate import Candidate, LearnerError, seeded, small_samples
-from .relations import relate
+from .blend import Blend
+from .concepts import Concept, Rows, read_concepts
+from .estimators import BASELINES, Estimators, by_name
+from .relations import MIN_FOR_INFERENCE, relate
 from .report import Study
-
-ESTIMATORS = ("neighbors", "gca", "gzip", "gzip-labels")
-BASELINES = ("label-entropy", "1-nn")
-#: The fewest concepts in a study. Any two lie on a line.
-MIN_CONCEPTS = 3
 
 
 def complexity_study(
@@ -61,7 +49,7 @@ def complexity_study(
         but "cover". "neighbors" is put on its error scale. Two baselines are always added:
         "label-entropy", and "1-nn", the leave-one-out error of the nearest neighbour.
     folds : int
-        For concepts without a test set.
+        For concepts without a test set. Rows that are copies of each other share a fold.
     rng : int or Generator, optional
         One seed gives the same result for any `n_jobs`.
     n_jobs : int, optional
@@ -80,12 +68,13 @@ def complexity_study(
     """
     folds, random = whole(folds, "folds", 2), generator(rng)
     seed = draw_seed(random)
-    settings = _Settings(_read_learners(learners, seed), _read_estimators(estimators), folds, seed)
-    samples = _read_concepts(concepts)
+    settings = _Settings(_read_learners(learners, seed), Estimators.read(estimators, seed), seed)
+    read = read_concepts(concepts)
+    splits = [_splits(concept, folds, random) for concept in read]
     # Folds are jobs of their own, so that one large table does not leave the other workers idle.
-    jobs = [(i, part) for i, one in enumerate(samples) for part in range(-1, one.splits(folds))]
+    jobs = [(i, split) for i, some in enumerate(splits) for split in (_ESTIMATES, *some)]
     workers = Workers(
-        (settings, dict(enumerate(samples))),
+        (settings, dict(enumerate(read))),
         n_jobs=n_jobs,
         progress=progress,
         title="Studying",
@@ -94,158 +83,88 @@ def complexity_study(
     with small_samples(), workers:
         results = iter(workers.map(_run, jobs))
     estimates, rates = [], []
-    for sample in samples:
+    for concept, some in zip(read, splits, strict=True):
         estimates.append(next(results))
-        mistakes = np.sum([next(results) for _ in range(sample.splits(folds))], axis=0)
-        rates.append(mistakes / len(sample.labels if sample.truth is None else sample.truth))
+        mistakes = np.sum([next(results) for _ in some], axis=0)
+        rates.append(mistakes / len(concept.labels if concept.truth is None else concept.truth))
 
-    names = _index([sample.name for sample in samples], "concept")
-    complexity = pd.DataFrame(
-        estimates, names, _index([*settings.estimators, *BASELINES], "estimator")
-    )
+    names, values = _index([concept.name for concept in read], "concept"), [v for v, _ in estimates]
+    complexity = pd.DataFrame(values, names, _index(settings.estimators.names, "estimator"))
     errors = pd.DataFrame(rates, names, _index(settings.learners, "learner"))
-    return Study(complexity, errors, relate(complexity, errors, BASELINES[0], random))
+    relations, blend = relate(complexity, errors, BASELINES[0], random), None
+    if len(read) >= MIN_FOR_INFERENCE:
+        blend = Blend.fit(settings.estimators, estimates, errors, random)
+    notes = tuple(f"{concept.name}: {note}" for concept in read for note in concept.design.notes)
+    return Study(complexity, errors, relations, notes, blend)
+
+
+#: In place of a split, the job of making a concept's estimates.
+_ESTIMATES = "estimates"
+
+
+@dataclass(frozen=True, eq=False)
+class _Learner:
+    estimator: Any
+    takes_tables: bool
+
+    def read(self, rows: Rows) -> Any:
+        return rows.table if self.takes_tables else rows.given
 
 
 @dataclass(frozen=True, eq=False)
 class _Settings:
-    learners: dict[Any, Any]
-    estimators: dict[Any, Any]
-    folds: int
+    learners: dict[Any, _Learner]
+    estimators: Estimators
     seed: int
 
 
-@dataclass(frozen=True, eq=False)
-class _Sample:
-    """A concept. `truth` holds the codes of its test labels, and -1 for those new to `labels`."""
-
-    name: Any
-    X: Any
-    y: Any
-    labels: Labels
-    X_test: Any = None
-    truth: Array | None = None
-
-    def splits(self, folds: int) -> int:
-        return min(folds, len(self.labels)) if self.truth is None else 1
+def _splits(concept: Concept, folds: int, random: np.random.Generator) -> list[Array | None]:
+    """For each fold, whether it holds each row; or None, for the concept's own test set."""
+    if concept.test is not None:
+        return [None]
+    fold = deal(concept.labels.codes, concept.design.groups, folds, random)
+    return [fold == k for k in range(fold.max() + 1)]
 
 
-def _run(data: tuple[_Settings, dict[int, _Sample]], job: tuple[int, int]) -> list[float]:
-    """Part -1 of a concept is its estimates; any other is each learner's mistakes on a split."""
-    settings, sample, part = data[0], data[1][job[0]], job[1]
-    if part >= 0:
-        return [_mistakes(name, sample, part, settings) for name in settings.learners]
-    table, labels = read_sample(sample.X, sample.labels)
-    values = []
-    for name, estimator in settings.estimators.items():
-        if callable(estimator):
-            value = estimator(deepcopy(sample.X), deepcopy(sample.y))
-            if not isinstance(value, int | float | np.number) or not math.isfinite(value):
-                raise ValueError(
-                    f"estimator {show(name)} gave {show(value)} for concept {show(sample.name)}, "
-                    "not a finite number"
-                )
-        else:
-            value = compressibility(table, labels, estimator, rng=settings.seed)
-        values.append(error_scale(value, labels.n_classes) if estimator == "neighbors" else value)
-    entropy = entr(labels.counts() / len(labels)).sum() / math.log(2)
-    return [*values, entropy, _one_nn(table, labels, settings.seed)]
-
-
-def _mistakes(name: Any, sample: _Sample, fold: int, settings: _Settings) -> int:
-    learner, labels = settings.learners[name], sample.labels
-    where = f"concept {show(sample.name)}"
-    try:
-        if sample.truth is None:
-            order = np.random.default_rng(settings.seed).permutation(len(labels))
-            held = np.arange(len(labels)) % settings.folds == fold
-            train, test = order[~held], order[held]
-            candidate = Candidate.of(where, sample.X, learner)
-            return int((candidate.trained(train, labels).predict(test) != labels.codes[test]).sum())
-        # A step such as StandardScaler(copy=False) writes to what it is given.
-        model, X, X_test = map(deepcopy, (learner, sample.X, sample.X_test))
-        model.fit(X, labels.values())
-        return int((labels.encode(model.predict(X_test)) != sample.truth).sum())
-    except Exception as error:
-        problem = f"{type(error).__name__}: {error}"
-        raise LearnerError(f"learner {show(name)} failed on {where}: {problem}") from error
-
-
-def _one_nn(table: Table, labels: Labels, seed: int) -> float:
-    """Rows are shuffled first, as the lower row wins a tie and a table may be sorted by label."""
-    order = np.random.default_rng(seed).permutation(len(table))
-    space = Space.of(table, scale=True)
-    points, codes = space.points(table)[order], labels.codes[order]
-    near, _ = nearest_others(space.tree(points), points, 1, len(points))
-    return float(np.mean(codes[near[:, 0]] != codes))
-
-
-def _read_concepts(concepts: Any) -> list[_Sample]:
-    if not isinstance(concepts, Iterable) or isinstance(concepts, str):
-        raise TypeError(f"concepts must be a list or a mapping of concepts, not {show(concepts)}")
-    samples = []
-    for name, concept in concepts.items() if isinstance(concepts, Mapping) else enumerate(concepts):
+def _run(data: tuple[_Settings, dict[int, Concept]], job: tuple[int, Any]) -> Any:
+    """A concept's estimates, or each learner's mistakes on one of its splits."""
+    settings, concept, split = data[0], data[1][job[0]], job[1]
+    if isinstance(split, str):
+        return settings.estimators(concept)
+    mistakes = []
+    for name, learner in settings.learners.items():
         try:
-            samples.append(_read_concept(name, concept))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"concept {show(name)}: {error}") from None
-    if len(samples) < MIN_CONCEPTS:
-        raise ValueError(f"a study needs at least {MIN_CONCEPTS} concepts, not {len(samples)}")
-    return samples
+            mistakes.append(_mistakes(learner, concept, split, settings.seed))
+        except Exception as error:
+            where, problem = f"concept {show(concept.name)}", f"{type(error).__name__}: {error}"
+            raise LearnerError(f"learner {show(name)} failed on {where}: {problem}") from error
+    return mistakes
 
 
-def _read_concept(name: Any, concept: Any) -> _Sample:
-    if hasattr(concept, "X") and hasattr(concept, "y"):
-        concept = [getattr(concept, part, None) for part in ("X", "y", "X_test", "y_test")]
-    if not isinstance(concept, tuple | list) or len(concept) not in (2, 4):
-        raise TypeError(f"expected (X, y) or (X, y, X_test, y_test), not {show(concept)}")
-    X, y, X_test, y_test = (*concept, None, None)[:4]
-    _, labels = read_sample(X, y)
-    if len(labels) < 2:
-        raise ValueError("it has 1 row, and needs at least 2")
-    if X_test is None and y_test is None:
-        return _Sample(name, X, y, labels)
-    check_aligned({"X_test": X_test, "y_test": y_test})
-    tested, codes = as_labels(y_test), {c: i for i, c in enumerate(labels.classes.tolist())}
-    truth = np.array([codes.get(label, -1) for label in tested.classes.tolist()])[tested.codes]
-    return _Sample(name, X, y, labels, X_test, truth)
+def _mistakes(learner: _Learner, concept: Concept, held: Array | None, seed: int) -> int:
+    X, labels = learner.read(concept.rows), concept.labels
+    if held is not None:
+        # Shuffled, as a learner may break ties by row, and a table may be sorted by label.
+        train, test = permutation(generator(seed), np.flatnonzero(~held)), np.flatnonzero(held)
+        fitted = Candidate.of("X", X, learner.estimator).trained(train, labels)
+        return int((fitted.predict(test) != labels.codes[test]).sum())
+    assert concept.test is not None
+    model, X_test = deepcopy(learner.estimator), learner.read(concept.test)
+    if not learner.takes_tables:  # a step such as StandardScaler(copy=False) writes to its input
+        X, X_test = deepcopy(X), deepcopy(X_test)
+    model.fit(X, labels.values())
+    return int((labels.encode(model.predict(X_test)) != concept.truth).sum())
 
 
-def _read_learners(learners: Any, seed: int) -> dict[Any, Any]:
-    named = _by_name(ESPOSITO if learners is None else learners, "learners")
-    for name, one in named.items():
-        one = as_learner(one)
+def _read_learners(learners: Any, seed: int) -> dict[Any, _Learner]:
+    found = {}
+    for name, given in by_name(ESPOSITO if learners is None else learners, "learners").items():
+        one = as_learner(given)
         if one is None or isinstance(one, RegressorMixin):
             raise TypeError(f"each learner must be a classifier, not {show(one)}")
-        named[name] = seeded(one, as_labels([0]), seed)
-    return named
-
-
-def _read_estimators(estimators: Any) -> dict[Any, Any]:
-    named = _by_name(ESTIMATORS if estimators is None else estimators, "estimators")
-    for name, one in named.items():
-        if name in BASELINES and one != name:
-            raise ValueError(f"{show(name)} is the name of a baseline; give the estimator another")
-        if name not in BASELINES and not callable(one):
-            among(one, "an estimator's name", METHODS)
-    return {name: one for name, one in named.items() if name not in BASELINES}
-
-
-def _by_name(given: Any, argument: str) -> dict[Any, Any]:
-    """A mapping as it is; anything else under its own name, or that of its class."""
-    if isinstance(given, Mapping):
-        named = dict(given)
-    else:
-        single = isinstance(given, str) or hasattr(given, "fit") or not isinstance(given, Iterable)
-        named = {}
-        for one in [given] if single else given:
-            name = one if isinstance(one, str) else getattr(one, "__name__", type(one).__name__)
-            if name in named:
-                raise ValueError(f"two {argument} are called {name!r}; name them in a mapping")
-            named[name] = one
-    if not named:
-        raise ValueError(f"{argument} is empty")
-    return named
+        is_ours = isinstance(given, str | TableEstimator)
+        found[name] = _Learner(seeded(one, as_labels([0]), seed), is_ours)
+    return found
 
 
 def _index(names: Iterable[Any], title: str) -> pd.Index:

@@ -1,85 +1,127 @@
 """``mdlkit complexity``."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
+from ..._support.budget import TIMED_OUT
+from ..._support.checks import Array
 from ..._support.parallel import Workers
 from ..._support.plot import axes, literal
 from ..._support.report import Grid, Report
-from ...data.files.read import TableFile
-from ...measures.complexity.compressibility import compressibility, count_spheres, read_sample
-from ...measures.complexity.report import concept_complexity
+from ...applications.complexity.estimates import READINGS
+from ...applications.complexity.measure import concept_complexity
+from ...data.files.arrays import ARRAYS
+from ...measures.complexity.compressibility import Spheres, compressibility, read_sample
+from ...measures.messages.target_code import format_loss
 from ..account import Account
-from ..inputs import read_files
+from ..inputs import read_files, read_problem
 from ..options.shared import ESTIMATORS
 from ..output import check_plot, publish
+from ..targets import groups_of, target_precision, time_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MEANINGS = {
-    "error": "the estimated error rate",
-    "neighbors": "bits per label",
-    "gca": "spheres per row in the greedy cover",
-    "cover": "spheres per row in the smallest cover",
-    "gzip": "the compression ratio of the rows",
-    "gzip-labels": "the compression ratio of the labels",
-}
+_MEANINGS = {"error": "the estimated error rate", **READINGS}
+
+
+@dataclass(frozen=True, eq=False)
+class _Data:
+    path: str
+    X: Any
+    y: Array
+    row_numbers: Array | None
+    #: The arguments groups, time and precision.
+    about: dict[str, Any]
 
 
 def run(arguments: Namespace) -> None:
     """Report on one file in full, or set the estimates for several side by side."""
     check_plot(arguments)
-    methods, tables = list(dict.fromkeys(arguments.method or ())), read_files(arguments)
-    first, *others = tables.values()
-    draw_cover = arguments.plot and not others and methods in (["gca"], ["cover"])
-    if draw_cover and first.X.shape[1] > 2:
+    methods = list(dict.fromkeys(arguments.method or ()))
+    for option in ("learner", "groups", "time", "precision"):
+        if methods and getattr(arguments, option):
+            raise ValueError(f"--{option} goes with the full report, not with --method")
+    if len(arguments.learner or ()) > 1:
+        raise ValueError("give one --learner; mdlkit rank compares several")
+    read, files = _read(arguments)
+    first, *others = files.values()
+    draws_cover = arguments.plot and not others and methods in (["gca"], ["cover"])
+    if draws_cover and first.X.shape[1] > 2:
         raise ValueError("--plot draws a cover of one or two columns; leave others out with --drop")
-    time_limit = arguments.time_limit or (10.0 if methods else 1.0)
-    shared = methods, arguments.seed, time_limit, 1 if others else arguments.jobs
-    with Workers(shared, n_jobs=arguments.jobs, progress=None, title="Estimating") as workers:
-        results = workers.map(_estimate, tables.values())
-    result: Any = results[0]
+    settings = {
+        "learner": arguments.learner[0] if arguments.learner else None,
+        "time_limit": arguments.time_limit or (10.0 if methods else 1.0),
+        "rng": arguments.seed,
+        "n_jobs": 1 if others else arguments.jobs,
+        "progress": False if others else None,
+    }
+    shared, progress = (methods, settings, bool(others)), None if methods or others else False
+    with Workers(shared, n_jobs=arguments.jobs, progress=progress, title="Estimating") as workers:
+        results, plots = zip(*workers.map(_estimate, files.values()), strict=True)
+    result = results[0]
     if methods or others:
-        facts = results if methods else [report.to_dict() for report in results]
-        result = Estimates(methods or ("error", *ESTIMATORS), dict(zip(tables, facts, strict=True)))
-    plot = (lambda: _plot_cover(first, methods[0], time_limit)) if draw_cover else None
-    publish(arguments, Account.of(tables), result, plot=plot)
+        result = Estimates(
+            methods or ("error", *ESTIMATORS), dict(zip(files, results, strict=True))
+        )
+    publish(arguments, read, result, plot=plots[0] if draws_cover else None)
 
 
-def _estimate(shared: tuple[list[str], int, float, int], table: TableFile) -> Any:
-    """The full report, or facts under the same names for the chosen methods."""
-    (methods, seed, time_limit, n_jobs), y = shared, table.y
-    X = table.X.set_axis(table.row_numbers)  # so that the hardest rows can be found in the file
-    facts: dict[str, Any] = {"rows": len(y), "classes": len(table.classes or ())}
+def _read(arguments: Namespace) -> tuple[Account, dict[str, _Data]]:
+    paths = arguments.inputs
+    if arguments.labels or any(os.path.splitext(path)[1].lower() in ARRAYS for path in paths):
+        it = read_problem(Namespace(**vars(arguments), columns=[], only=None, strokes=None))
+        about = {"groups": it.groups, "time": it.time, "precision": it.precision}
+        named = zip(it.representations.items(), paths, strict=True)
+        return it.read, {k: _Data(path, X, it.y, it.row_numbers, about) for (k, X), path in named}
+    tables, files, notes = read_files(arguments), {}, {}
+    for name, table in tables.items():
+        precision, notes[name] = target_precision(table.y, arguments)
+        groups = None if arguments.groups is None else groups_of(table, arguments.groups)
+        time = None if arguments.time is None else time_of(table, arguments.time)
+        about = {"groups": groups, "time": time, "precision": precision}
+        files[name] = _Data(table.path, table.X, table.y, table.row_numbers, about)
+    note = " ".join(f"{name}: " * (len(files) > 1) + text for name, text in notes.items() if text)
+    return Account.of(tables, note), files
+
+
+def _estimate(shared: tuple[list[str], dict[str, Any], bool], data: _Data) -> tuple[Any, Any]:
+    """The report or its facts, and how to draw the cover if one was found."""
+    methods, settings, is_compared = shared
     try:
-        if not methods:
-            return concept_complexity(X, y, time_limit=time_limit, rng=seed, n_jobs=n_jobs)
-        for method in methods:
-            if method == "cover":
-                _, found, bound = count_spheres(*read_sample(X, y), time_limit)
-                facts["cover"], facts["cover_lower_bound"] = found / len(y), bound / len(y)
-                facts["cover_optimal"] = found == bound
-            else:
-                facts[_key(method)] = compressibility(X, y, method, rng=seed)
+        if methods:
+            return _by_methods(data, methods, settings["rng"], settings["time_limit"])
+        # The hardest rows are named as in the file.
+        X = data.X.set_axis(data.row_numbers) if isinstance(data.X, pd.DataFrame) else data.X
+        report = concept_complexity(X, data.y, **data.about, **settings)
+        return report.to_dict() if is_compared else report, None
     except ValueError as error:
-        raise ValueError(f"{table.path}: {error}") from error
-    return facts
+        raise ValueError(f"{data.path}: {error}") from error
+
+
+def _by_methods(data: _Data, methods: list[str], seed: int, time_limit: float) -> tuple[Any, Any]:
+    if data.about["precision"] is not None:
+        raise ValueError("the target is continuous; for regression leave out --method")
+    (table, labels), plot = read_sample(data.X, data.y), None
+    facts: dict[str, Any] = {"rows": len(labels), "classes": labels.n_classes}
+    for method in methods:
+        if method in ("gca", "cover"):
+            spheres = Spheres.of(table, labels, method, time_limit)
+            facts |= spheres.facts() if method == "cover" else {method: spheres.per_row}
+            plot = partial(spheres.model.plot, table, data.y)
+        else:
+            facts[_key(method)] = compressibility(table, labels, method, rng=seed)
+    return facts, plot
 
 
 def _key(method: str) -> str:
     return method.replace("-", "_")
-
-
-def _plot_cover(table: TableFile, method: str, time_limit: float) -> "Axes":
-    from ...learners.spheres.classifier import SphereCover
-
-    search = "greedy" if method == "gca" else "optimal"
-    model = SphereCover(method=search, scale=True, time_limit=time_limit)
-    model.fit(table.X, table.y)
-    return model.plot(table.X, table.y)
 
 
 @dataclass(frozen=True)
@@ -101,11 +143,19 @@ class Estimates(Report):
         values = [about[_key(method)] for about in facts]
         bars = ax.barh(range(len(names)), values, 0.6, tick_label=list(map(literal, names)))
         ax.bar_label(bars, [_figure(method, about) for about in facts], padding=3)
-        if method == "error":
+        if method == "error" and all(about["classes"] for about in facts):
             ax.xaxis.set_major_formatter("{x:.0%}")
-        ax.set(xlabel=_MEANINGS[method].removeprefix("the "), ylim=(len(names) - 0.5, -0.5))
+        ax.set(
+            xlabel=self._meaning(method).partition(":")[0].removeprefix("the "),
+            ylim=(len(names) - 0.5, -0.5),
+        )
         ax.margins(x=0.15)
         return ax
+
+    def _meaning(self, method: str) -> str:
+        if method == "error" and not all(facts["classes"] for facts in self.files.values()):
+            return "the estimated error, for amounts the mean absolute one"
+        return _MEANINGS[method]
 
     def _sorted(self) -> list[tuple[str, dict[str, Any]]]:
         return sorted(self.files.items(), key=lambda item: item[1][_key(self.methods[0])])
@@ -114,15 +164,25 @@ class Estimates(Report):
         rows = [
             (
                 name,
-                *(f"{facts[count]:,}" for count in ("rows", "classes")),
+                *(f"{facts[count]:,}" if facts[count] else "-" for count in ("rows", "classes")),
                 *(_figure(method, facts) for method in self.methods),
             )
             for name, facts in self._sorted()
         ]
         yield Grid(("file", "rows", "classes", *self.methods), rows)
-        yield f"Higher is harder. {'; '.join(f'{m}: {_MEANINGS[m]}' for m in self.methods)}."
+        meanings = (
+            f"{method}: {self._meaning(method).partition(':')[0]}" for method in self.methods
+        )
+        yield f"Higher is harder. {'; '.join(meanings)}."
+        for name, facts in self.files.items():
+            yield from (f"{name}: {note}" for note in facts.get("notes", ()))
+        if any(facts.get("timed_out") for facts in self.files.values()):
+            yield TIMED_OUT
 
 
 def _figure(method: str, facts: dict[str, Any]) -> str:
-    bound = "at most " if method == "cover" and not facts["cover_optimal"] else ""
-    return bound + format(facts[_key(method)], ".1%" if method == "error" else ".3f")
+    if (value := facts[_key(method)]) is None:
+        return "-"
+    if method == "error":
+        return format_loss(value, "error rate" if facts["classes"] else "mean absolute error")
+    return "at most " * (method == "cover" and not facts["cover_optimal"]) + f"{value:.3f}"

@@ -2,19 +2,25 @@
 
 import argparse
 
+from .rank import add_rows
 from .shared import (
     ESTIMATORS,
+    LEARNERS,
+    add_labels,
     add_list,
     add_reading,
     add_run,
     number,
 )
 
-SUMMARY = "Estimate how hard the concept in a table is."
+SUMMARY = "Estimate how hard a table is to learn, and which labels are wrong."
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", metavar="FILE", help="labelled tables")
+    parser.add_argument("inputs", nargs="+", metavar="FILE", help="labelled tables, or arrays")
+    add_labels(parser)
+    add_list(parser, "--learner", f"one of {LEARNERS} (default: mixture)")
+    add_rows(parser)
     add_list(parser, "--method", "only these estimates", ESTIMATORS)
     parser.add_argument(
         "--time-limit",

@@ -11,7 +11,7 @@ TASKS = (
     *(f"tic{level}" for level in range(1, 7)),
     *("handwriting", "digits"),
 )
-ESTIMATORS = ("neighbors", "gca", "cover", "gzip", "gzip-labels")
+ESTIMATORS = ("neighbors", "doubt", "gca", "cover", "gzip", "gzip-labels")
 #: The options that go to `read_table`.
 READING = (
     *("target", "drop", "categorical", "header", "skip_rows", "separator"),
@@ -31,13 +31,17 @@ def add_representations(parser: argparse.ArgumentParser) -> None:
         help="a representation made of columns of one file; repeat it for each",
     )
     add_list(parser, "--only", "the representations to use, in this order")
+    add_labels(parser)
+    parser.add_argument("--strokes", metavar="FILE", help="a UNIPEN file for the handwriting task")
+
+
+def add_labels(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--labels",
         metavar="FILE",
         help="the labels, for .npy and .npz files or tables that have none: "
         "a .npy file, text with a label on each line, or a table",
     )
-    parser.add_argument("--strokes", metavar="FILE", help="a UNIPEN file for the handwriting task")
 
 
 def add_run(parser: argparse.ArgumentParser, cluster: bool) -> None:

@@ -2,8 +2,10 @@
 
 import argparse
 
+from ...learners.named.registry import ESPOSITO
 from .shared import (
     ESTIMATORS,
+    LEARNERS,
     add_list,
     add_reading,
     add_run,
@@ -24,12 +26,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="how many concepts to generate (default: 100)",
     )
     add("--preset", choices=("paper", "wide"), help="the generated concepts (default: paper)")
-    add_list(
-        parser,
-        "--learner",
-        "adaboost-spheres, adaboost-stumps, gca, cart, knn (the default five), "
-        "id3, pt1, logistic, forest",
-    )
+    add_list(parser, "--learner", f"{LEARNERS} (default: {', '.join(ESPOSITO)})")
     add_list(parser, "--method", "the estimators", ESTIMATORS)
+    add("--predict", metavar="FILE", help="also forecast each learner's error on this data set")
     add_run(parser, cluster=True)
     add_reading(parser)

@@ -1,4 +1,4 @@
-"""How far a labelled sample compresses: Esposito's estimates of complexity, and two more."""
+"""How far a labelled sample compresses: Esposito's estimates of complexity, and three more."""
 
 import bz2
 import gzip
@@ -7,25 +7,26 @@ import math
 import warnings
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.spatial import KDTree
 from scipy.special import entr
 
-from ..._support.budget import TIMED_OUT, Budget
+from ..._support.budget import TIMED_OUT
 from ..._support.checks import Seed, among, as_seconds, generator
 from ...data.alignment import as_data
 from ...data.table import Table
 from ...data.targets import Labels
-from ...learners.spheres.covering import cover_classes, smallest_covers, uncovered_class
-from ...learners.spheres.space import Space
+from ...learners.spheres.classifier import SphereCover
+from .doubt import Doubt
 from .neighbor_code import Message
 from .neighbor_space import RankSpace
 
-METHODS = ("neighbors", "gca", "cover", "gzip", "gzip-labels")
+METHODS = ("neighbors", "doubt", "gca", "cover", "gzip", "gzip-labels")
 COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     "gzip": partial(gzip.compress, compresslevel=9, mtime=0),
     "zlib": partial(zlib.compress, level=9),
@@ -56,6 +57,9 @@ def compressibility(
     method : str
         "neighbors"
             The bits per label under `neighbor_code`. No change of units alters it.
+        "doubt"
+            The error that trees and neighbours expect of themselves, on average over made-up
+            rows that fill the space of the sample.
         "gca"
             Spheres per row in the greedy cover, that of ``SphereCover(scale=True)``
             (Esposito, 2.1). A row that also occurs with another label counts as a sphere.
@@ -71,7 +75,7 @@ def compressibility(
         The seconds that "cover" may search. If they run out, it warns that its result is only
         an upper bound.
     rng : int or Generator
-        Shuffles the rows for "neighbors" and "gzip-labels".
+        For "neighbors", "doubt" and "gzip-labels".
 
     Examples
     --------
@@ -91,15 +95,18 @@ def compressibility(
         return label_ratio(RankSpace.of(table, random), labels, compress)
     if method == "gzip":
         return file_ratio(table, labels, compress)
-    _, fewest, bound, late = search_spheres(table, labels, time_limit if method == "cover" else 0)
-    if method == "cover" and bound < fewest:
+    if method == "doubt":
+        return Doubt.of(table, labels, random).overall
+    spheres = Spheres.of(table, labels, method, time_limit)
+    if method == "cover" and not spheres.model.optimal_:
+        least, most = (round(len(table) * rate) for rate in (spheres.lower_bound, spheres.per_row))
         warnings.warn(
             f"the result is an upper bound: within time_limit={time_limit:g}, the smallest cover "
-            f"was only shown to have from {bound:,} to {fewest:,} spheres"
-            + (f". {TIMED_OUT}" if late else ""),
+            f"was only shown to have from {least:,} to {most:,} spheres"
+            + (f". {TIMED_OUT}" if spheres.model.timed_out_ else ""),
             stacklevel=2,
         )
-    return fewest / len(table)
+    return spheres.per_row
 
 
 def error_scale(bits: float, n_classes: int) -> float:
@@ -123,32 +130,45 @@ def error_scale(bits: float, n_classes: int) -> float:
 
 def read_sample(X: Any, y: Any) -> tuple[Table, Labels]:
     table, labels = as_data(X, y)
+    check_classes(labels)
+    return table, labels
+
+
+def check_classes(labels: Labels) -> None:
     if labels.n_classes > MAX_CLASSES:
         raise ValueError(
             f"y has {labels.n_classes:,} classes, and at most {MAX_CLASSES:,} are supported; "
             "is it an identifier or an amount?"
         )
-    return table, labels
 
 
-def count_spheres(table: Table, labels: Labels, time_limit: float) -> tuple[int, int, int]:
-    """The spheres in the greedy cover and in the smallest found, and a lower bound."""
-    return search_spheres(table, labels, time_limit)[:3]
+@dataclass(frozen=True, eq=False)
+class Spheres:
+    """A cover of a sample: its spheres for each row, and the fewest that any cover may have."""
 
+    model: SphereCover
+    per_row: float
+    lower_bound: float
 
-def search_spheres(table: Table, labels: Labels, time_limit: float) -> tuple[int, int, int, bool]:
-    """As `count_spheres`, and whether the clock ended the search."""
-    space = Space.of(table, scale=True)
-    greedy = cover_classes(space, space.points(table), labels.codes, uncovered_class(labels))
-    best = smallest_covers(space, greedy, budget := Budget.lasting(time_limit))
-    # A row that no sphere can hold counts as one, or contradictions would look simple.
-    stranded = sum(int(np.count_nonzero(balls.reaches == 0)) for balls in greedy)
-    return (
-        stranded + sum(len(balls.chosen) for balls in greedy),
-        stranded + sum(len(balls.chosen) for balls in best),
-        stranded + sum(balls.lower_bound for balls in best),
-        budget.timed_out,
-    )
+    @classmethod
+    def of(cls, table: Table, labels: Labels, method: str, time_limit: float = 0.0) -> Self:
+        """The greedy cover for "gca", and for "cover" the smallest that is found in time."""
+        search = "greedy" if method == "gca" else "optimal"
+        model = SphereCover(method=search, scale=True, time_limit=time_limit)
+        model.fit(table, labels)
+        # A row that no sphere can hold counts as one, or contradictions would look simple.
+        stranded = int((model._predict(table) != labels.codes).sum()) if model.n_conflicts_ else 0
+        counts = model.n_spheres_, model.lower_bound_
+        return cls(model, *((count + stranded) / len(table) for count in counts))
+
+    def facts(self) -> dict[str, Any]:
+        """What a report says of a search for the smallest cover."""
+        return {
+            "cover": self.per_row,
+            "cover_lower_bound": self.lower_bound,
+            "cover_optimal": self.model.optimal_,
+            "timed_out": self.model.timed_out_,
+        }
 
 
 def file_ratio(table: Table, labels: Labels, compress: Callable[[bytes], bytes]) -> float:

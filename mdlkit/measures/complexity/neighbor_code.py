@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..._support.checks import Array, Seed, generator
-from ...algorithms.kdtree import kdtree, nearest, nearest_others
+from ...algorithms.kdtree import kdtree, nearest
 from ...codes.core.choices import flag, one_of
 from ...codes.core.code import Code, Steps
 from ...codes.core.language import language, named
@@ -77,7 +77,6 @@ class Message:
     labels: Labels
     plan: Plan
     bits: float
-    mixer: Mixer | None = None
 
     @classmethod
     def of(cls, space: RankSpace, labels: Labels) -> "Message":
@@ -95,20 +94,6 @@ class Message:
                 ]
             found += trials
         return min(found, key=_length)
-
-    def sent_last(self) -> tuple[Array, Array]:
-        """For each row the bits of its label, and the label expected, given all the others."""
-        codes, counts = self.labels.codes, self.labels.counts()
-        if self.mixer is None:
-            chances = (counts[codes] - 0.5) / (len(codes) - 1 + len(counts) / 2)
-            return np.log2(1 / chances), np.full(len(codes), counts.argmax())
-        space = self.space.part(self.plan.kept)
-        tree = kdtree(space.points, space.caps, False)
-        near, distances = nearest_others(tree, space.points, NEIGHBORS, SEARCH_BUDGET)
-        shares = kriging_weights(space.points, space.caps, near, distances)
-        chances, expected = label_chances(self.mixer, near, shares, codes[space.rows], False)
-        back = space.rows.argsort()
-        return np.log2(1 / chances[back]), expected[back]
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,9 +157,9 @@ def _send(space: RankSpace, labels: Labels, kept: tuple[int, ...], route: _Route
     found = []
     for loose in (False, True):
         plan, mixer = Plan(kept, loose), Mixer.start(labels.n_classes, loose)
-        chances, _ = label_chances(mixer, route.near, route.shares, labels.codes[route.rows], True)
+        chances = label_chances(mixer, route.near, route.shares, labels.codes[route.rows])
         bits = _plan(len(space.caps)).codelength(plan) - float(np.log2(chances).sum())
-        found.append(Message(space, labels, plan, bits, mixer))
+        found.append(Message(space, labels, plan, bits))
     return min(found, key=_length)
 
 

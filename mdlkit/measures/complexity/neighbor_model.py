@@ -166,24 +166,11 @@ def learn(mixer: Mixer, label: int) -> None:
 
 
 @kernel
-def label_chances(
-    mixer: Mixer, near: Array, shares: Array, labels: Array, learning: bool
-) -> tuple[Array, Array]:
-    """The chance that the mixer gives each label in turn, and the label that it expects.
-
-    Without `learning` the mixer has seen all the labels, and forgets each while it predicts it.
-    """
-    chances, expected = np.empty(len(labels)), np.zeros(len(labels), np.int64)
+def label_chances(mixer: Mixer, near: Array, shares: Array, labels: Array) -> Array:
+    """The chance that the mixer gives each label in turn, before it learns from that label."""
+    chances = np.empty(len(labels))
     for t in range(len(labels)):
-        if not learning:
-            mixer.counts[labels[t]] -= 1
         predict(mixer, near, shares, labels, t)
         chances[t] = mixer.chances[labels[t]]
-        for c in range(len(mixer.chances)):
-            if mixer.chances[c] > mixer.chances[expected[t]]:
-                expected[t] = c
-        if learning:
-            learn(mixer, labels[t])
-        else:
-            mixer.counts[labels[t]] += 1
-    return chances, expected
+        learn(mixer, labels[t])
+    return chances

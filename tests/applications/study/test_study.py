@@ -16,9 +16,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from mdlkit import ID3, Encoder, LearnerError, SphereCover, complexity_study, compressibility
 from mdlkit.applications.study import relations as study_statistics
+from mdlkit.data import table
 from mdlkit.tasks import shape_concepts
 
 CONCEPTS = shape_concepts(40, rng=0)
+FRAME = pd.DataFrame({"a": [0, 1], "b": [1, 0]})
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +39,7 @@ def tables(count=3, n=60):
 
 def test_the_pairs_are_estimates_and_test_errors(study):
     assert " ".join(study.correlations.index) == "adaboost-spheres adaboost-stumps gca cart knn"
-    assert " ".join(study.correlations) == "neighbors gca gzip gzip-labels label-entropy 1-nn"
+    assert " ".join(study.correlations) == "neighbors doubt gca gzip gzip-labels label-entropy 1-nn"
     for i, c in enumerate(CONCEPTS[:5]):
         assert study.complexity["gzip"][i] == compressibility(c.X, c.y, "gzip")
         assert study.complexity["label-entropy"][i] == pytest.approx(
@@ -53,8 +55,63 @@ def test_the_pairs_are_estimates_and_test_errors(study):
     )
 
 
-def test_the_default_estimate_beats_the_papers_and_the_baselines(study):
-    assert study.correlations.mean().idxmax() == "neighbors"
+def test_our_estimates_beat_the_papers_and_the_baselines(study):
+    assert set(study.correlations.mean().nlargest(2).index) == {"doubt", "neighbors"}
+
+
+def test_a_forecast_is_about_as_accurate_as_it_says(study):
+    new = shape_concepts(30, rng=1)
+    truth = complexity_study(new, None, "gzip", rng=0).errors
+    forecasts = [study.predict(c.X, c.y) for c in new]
+    errors, low, high = (
+        pd.DataFrame(getattr(f, part) for f in forecasts) for part in ("errors", "low", "high")
+    )
+    gap = (errors - truth).abs().mean(axis=None)
+    assert gap < 0.8 * (study.errors.mean() - truth).abs().mean(axis=None)
+    assert gap == pytest.approx(study.accuracy["mean_gap"].mean(), rel=0.35)
+    assert ((low <= truth) & (truth <= high)).mean(axis=None) > 0.8
+    assert forecasts[0].to_frame()["error"].to_dict() == forecasts[0].errors
+    assert json.dumps(forecasts[0].to_dict(), allow_nan=False)
+
+
+def test_a_blend_of_useless_estimates_claims_no_accuracy():
+    noise = {j: lambda X, y, j=j: X[j, 0] for j in range(30)}
+    concepts = [(c.X[:100], c.y[:100] ^ (c.X[:100, 0] > 50)) for c in CONCEPTS]
+    random = np.random.default_rng(0)
+    concepts = [(X, y, X, random.random(100) < random.random()) for X, y in concepts]
+    study = pickle.loads(pickle.dumps(complexity_study(concepts, "cart", noise, rng=0)))
+    assert study.accuracy["pearson"]["cart"] < 0.4
+    assert 0 <= study.predict(*concepts[0][:2]).errors["cart"] <= 1
+
+
+def test_a_forecast_says_when_it_extrapolates_or_cannot_be_made(study):
+    forecast = study.predict(*dict(tables(n=300))["table 2"])
+    assert "label-entropy" in forecast.outside and "extrapolates" in str(forecast)
+    small = complexity_study(CONCEPTS[:3], "cart", rng=0)
+    assert small.accuracy is None
+    with pytest.raises(ValueError, match="10 concepts, not 3"):
+        small.predict(CONCEPTS[0].X, CONCEPTS[0].y)
+
+
+def test_copies_and_row_numbers_flatter_nothing():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(200, 4)), np.arange(200) // 100
+    concepts = {
+        "plain": (X, y),
+        "copied": (X.repeat(5, axis=0), y.repeat(5)),
+        "numbered": (pd.DataFrame(X).add_prefix("x").assign(id=range(200)), y),
+    }
+    study = complexity_study(concepts, ["knn", DecisionTreeClassifier()], rng=0)
+    assert (study.errors > 0.35).all(axis=None)
+    assert (study.complexity[["neighbors", "1-nn"]] > 0.35).all(axis=None)
+    assert "copied: 800 rows are copies" in str(study) and "numbered: Column 'id'" in str(study)
+
+
+def test_each_table_is_read_once(monkeypatch):
+    read, calls = table._read_columns, []
+    monkeypatch.setattr(table, "_read_columns", lambda *given: calls.append(1) or read(*given))
+    complexity_study(dict(tables()), rng=0)
+    assert len(calls) == 3
 
 
 def test_statistics_against_scipy(study):
@@ -74,7 +131,7 @@ def test_statistics_against_scipy(study):
     ):
         expected = np.quantile(stats.pearsonr(*data, axis=1)[0], [0.025, 0.975])
         assert interval == pytest.approx(expected, abs=0.03)
-    assert len(study.summary()) == 30 and study.partial["label-entropy"].isna().all()
+    assert len(study.summary()) == 35 and study.partial["label-entropy"].isna().all()
 
 
 def test_the_test_of_linearity_holds_its_level_and_finds_a_curve():
@@ -175,6 +232,7 @@ def test_same_result_on_any_backend(backend):
         ({"concepts": {"a": ([[0], [1]], [0, None])}}, ValueError, "concept 'a'.*row 1"),
         ({"concepts": [([[0], [1]], [0.5, 1])]}, ValueError, "regression"),
         ({"concepts": [([[0], [1]], [0, 1], [[0]], [0, 1])]}, ValueError, "X_test has 1"),
+        ({"concepts": [(FRAME, [0, 1], FRAME[["b", "a"]], [0, 1])]}, ValueError, "in order"),
         ({"learners": KNeighborsClassifier(9999)}, LearnerError, "concept 0.*n_neighbors"),
         ({"learners": ["svm"]}, ValueError, "adaboost-spheres"),
         ({"learners": []}, ValueError, "empty"),

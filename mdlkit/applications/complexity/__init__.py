@@ -1,0 +1,1 @@
+"""How hard one data set is, and which of its labels are wrong."""
