@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from .figures import new_figure
 from .report import printable
 
 if TYPE_CHECKING:
@@ -14,11 +15,7 @@ def axes(ax: "Axes | None", size: tuple[float, float] = (7.0, 4.4)) -> "Axes":
     """The user's axes, or those of a new figure."""
     if ax is not None:
         return ax
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise ImportError("plots need matplotlib: install mdlkit's 'plot' extra") from error
-    _, new = pyplot.subplots(figsize=size, layout="constrained")
+    new = new_figure(size).add_subplot()
     new.spines[["top", "right"]].set_visible(False)
     return new
 

@@ -1,5 +1,6 @@
 """How results print, in a terminal, in a notebook and as JSON."""
 
+import base64
 import dataclasses
 import html
 import math
@@ -9,6 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+
+from .figures import picture
 
 WIDTH = 88
 
@@ -47,7 +50,10 @@ class Grid:
 
 
 class Report:
-    """Base of the results. A subclass is a frozen dataclass that lists its `_sections`."""
+    """Base of the results. A subclass is a frozen dataclass that lists its `_sections`.
+
+    If it has a method `plot`, a notebook shows the plot under the text.
+    """
 
     def _sections(self) -> Iterable[str | Grid]:
         """Paragraphs and tables, in reading order."""
@@ -64,10 +70,13 @@ class Report:
         )
 
     def _repr_html_(self) -> str:
-        parts = (
+        parts = [
             part.html() if isinstance(part, Grid) else f"<p>{_escape(part)}</p>"
             for part in self._sections()
-        )
+        ]
+        if hasattr(self, "plot") and (png := picture(self.plot)):
+            source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+            parts.append(f'<img src="{source}" alt="A plot of this result" style="max-width:100%">')
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def to_dict(self) -> dict[str, Any]:
