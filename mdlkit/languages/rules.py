@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from .._support.checks import show, whole
 from ..codes.core.choices import one_of
-from ..codes.core.code import Code, Steps
+from ..codes.core.code import Code, Part, Steps
 from ..codes.core.combinators import list_of, record
 from ..codes.core.language import language, named, reject
 from ..codes.counting.enumerative import subset
@@ -57,23 +58,57 @@ def rule_list(arities: Arities, n_classes: int = 2) -> Code[RuleList]:
     (9.0, 1)
     """
     classes = one_of(range(whole(n_classes, "n_classes", 1)))
-    return record(RuleList, rules=list_of(_rule(by_attribute(arities), classes)), default=classes)
+    known = by_attribute(arities)
+    rule = _rule(_Tests(tuple(known), tuple(known.values())), classes)
+    return record(RuleList, rules=list_of(rule), default=classes)
 
 
 @language
-def _rule(arities: Mapping[Any, int], classes: Code[int]) -> Steps[Rule]:
-    names = list(arities)
-    if not names:
+def _rule(tests: "_Tests", classes: Code[int]) -> Steps[Rule]:
+    if not tests.names:
         reject("a rule needs an attribute to test")
-
-    def attributes(rule: Rule) -> list[int]:
-        if strange := [name for name, _ in rule.conditions if name not in arities]:
-            raise ValueError(f"{show(strange[0])} is not an attribute")
-        return sorted(names.index(name) for name, _ in rule.conditions)
-
-    count = yield one_of(range(1, len(names) + 1)), named("tests", lambda r: len(r.conditions))
-    conditions = {}
-    for i in (yield subset(len(names), count), attributes):
-        value = named(str(names[i]), lambda rule: dict(rule.conditions)[names[i]])  # noqa: B023
-        conditions[names[i]] = yield one_of(range(arities[names[i]])), value
+    conditions = []
+    for i in (yield _subset(len(tests.names), (yield tests.count)), tests.attributes):
+        conditions.append((tests.names[i], (yield tests.values[i])))
     return Rule(conditions, (yield classes, "label"))
+
+
+_subset = lru_cache(maxsize=256)(subset)
+
+
+@dataclass(frozen=True, repr=False)
+class _Tests:
+    """The steps that send a rule's conditions. A search runs them often, so they are made once."""
+
+    names: tuple[Hashable, ...]
+    arities: tuple[int, ...]
+
+    @cached_property
+    def count(self) -> tuple[Code[int], Part]:
+        return one_of(range(1, len(self.names) + 1)), named("tests", _count)
+
+    @cached_property
+    def values(self) -> list[tuple[Code[int], Part]]:
+        return [
+            (one_of(range(arity)), named(str(name), partial(_value, name)))
+            for name, arity in zip(self.names, self.arities, strict=True)
+        ]
+
+    def attributes(self, rule: Rule) -> list[int]:
+        if strange := [name for name, _ in rule.conditions if name not in self.names]:
+            raise ValueError(f"{show(strange[0])} is not an attribute")
+        return sorted(self.names.index(name) for name, _ in rule.conditions)
+
+    def __reduce__(self) -> tuple[Any, ...]:  # without the steps
+        return type(self), (self.names, self.arities)
+
+    def __repr__(self) -> str:
+        return show(dict(zip(self.names, self.arities, strict=True)))
+
+
+def _count(rule: Rule) -> int:
+    return len(rule.conditions)
+
+
+def _value(name: Hashable, rule: Rule) -> int:
+    return dict(rule.conditions)[name]

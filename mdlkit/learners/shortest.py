@@ -1,6 +1,7 @@
 """A scikit-learn learner for any language."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
@@ -15,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from .._support.checks import Array, Seed, show
 from .._support.report import counted
+from ..codes.analysis.enumeration import Search
 from ..codes.core.code import Code
 from ..codes.core.walk import check_is_code
 from ..data.alignment import check_aligned
@@ -25,8 +27,8 @@ from ..search.result import Shortest
 from .pricing.description import Description
 from .pricing.dispatch import register_model
 
-#: The steps of a search by default, which take a second or two; and with `max_bits`.
-DEFAULT_STEPS, BOUNDED_STEPS = 20_000, 1_000_000
+#: The steps of a search by default, which take about two seconds; and with `max_bits`.
+DEFAULT_STEPS, BOUNDED_STEPS = 30_000, 1_000_000
 
 
 class ShortestHypothesis(BaseEstimator):  # type: ignore[misc]
@@ -47,7 +49,7 @@ class ShortestHypothesis(BaseEstimator):  # type: ignore[misc]
     max_bits : float, optional
         The longest hypothesis to try.
     limit : int, optional
-        The steps of the search. Unless `time_limit` is given, the default is 20,000, or a
+        The steps of the search. Unless `time_limit` is given, the default is 30,000, or a
         million with `max_bits`.
     time_limit : float, optional
         The seconds after which the search ends regardless. Its result then depends on the machine.
@@ -175,6 +177,15 @@ class ShortestHypothesis(BaseEstimator):  # type: ignore[misc]
         check_is_code(code, "what code returns" if built else "code")
         return code  # type: ignore[no-any-return]
 
+    def candidates(self, X: Any, classes: Array) -> Iterator[tuple[Any, float, Array]]:
+        """Each hypothesis, shortest first, with its bits and its prediction for each row.
+
+        A prediction is an index into the sorted `classes`, or -1 for a value not among them.
+        """
+        X, most = _as_rows(X), math.inf if self.max_bits is None else self.max_bits
+        for hypothesis, bits in Search(self.code_for(X), most, self.limit, partial=True).values():
+            yield hypothesis, bits, class_indexes(self._apply(X, hypothesis), classes)
+
     def predictor(self, X: Any) -> Callable[[Any], Any]:
         """The function from a hypothesis to what it predicts for these rows."""
         if not (self._rule is None or callable(self._rule)):
@@ -223,7 +234,7 @@ class ShortestHypothesis(BaseEstimator):  # type: ignore[misc]
     def _read(self, X: Any, reset: bool = False) -> Any:
         if not reset:
             check_is_fitted(self)
-        if (rows := _as_rows(X)).ndim == 2:
+        if len((rows := _as_rows(X)).shape) == 2:
             validate_data(self, rows, skip_check_array=True, reset=reset)
         elif reset:
             self.__dict__.pop("n_features_in_", None)
@@ -275,9 +286,9 @@ def _check_gives_labels(cost: LabelCost, code: Code[Any], best: Any) -> None:
 def _as_rows(X: Any) -> Any:
     """A copy, which the user's functions may write to."""
     rows = deepcopy(X) if hasattr(X, "shape") else _as_array(deepcopy(X))
-    if rows.ndim == 1 and np.asarray(rows).dtype.kind in "OUS":
+    if len(rows.shape) == 1 and np.asarray(rows).dtype.kind in "OUS":
         return rows
-    if rows.ndim != 2:
+    if len(rows.shape) != 2:
         raise ValueError(
             f"X must have rows and columns, or be a list of strings or objects, but it has shape "
             f"{rows.shape}. Reshape your data"
@@ -291,9 +302,7 @@ def _as_rows(X: Any) -> Any:
 
 def _as_array(X: Any) -> Array:
     """Lists or tuples of one length are rows. Any other item stays as it is."""
-    if not isinstance(X, list | tuple):
-        return np.asarray(X)
-    if all(isinstance(item, Number) for item in X):
+    if not isinstance(X, list | tuple) or all(isinstance(item, Number) for item in X):
         return np.asarray(X)
     is_row = (type(item) in (list, tuple, np.ndarray) for item in X)
     if not all(is_row) or len(set(map(len, X))) > 1:

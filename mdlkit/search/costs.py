@@ -145,11 +145,35 @@ class AmountCost(PredictionCost):
         """
         return float(np.log2(6 * np.abs(residuals) + 1).sum())
 
+    def shapes(self) -> "AmountCost":
+        """A guide for searches, and no codelength: predictions get a free scale and offset."""
+        return _ShapeCost(self._predict, self.amounts)
+
     def _rounded(self, forecasts: Array) -> Array:
         return np.asarray(np.rint(forecasts.clip(-(2.0**53), 2.0**53)), np.int64)
 
     def _bits(self, predictions: Array | int) -> float:
         return self._code.codelength(self.amounts.codes - predictions)
+
+
+class _ShapeCost(AmountCost):
+    def __init__(self, predict: Callable[[Any], Any], amounts: Amounts) -> None:
+        super().__init__(predict, amounts)
+        self._mean = amounts.codes.mean()
+        self._centred = amounts.codes - self._mean
+
+    def __call__(self, hypothesis: Any) -> float:
+        return self.estimate(self.amounts.codes - self.forecasts(hypothesis))
+
+    def forecasts(self, hypothesis: Any) -> Array:
+        given = self._given(hypothesis)
+        shape = given - given.sum() / self._rows
+        # A shape that varies by rounding errors alone counts as flat.
+        slope = shape @ self._centred / (shape @ shape + 1e-20 * given[0] ** 2 + 1e-300)
+        return np.asarray(self._mean + slope * shape)
+
+    def estimate(self, residuals: Array) -> float:
+        return self._rows / 2 * math.log2(17 * (residuals @ residuals) / self._rows + 1)
 
 
 def for_each_row(predicted: Any, rows: int) -> Array:

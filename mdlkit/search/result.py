@@ -9,7 +9,7 @@ import numpy as np
 
 from .._support.checks import show
 from .._support.report import Grid, Report, counted
-from .objective import Tried, fingerprint, ranked
+from .objective import TOLERANCE, Tried, fingerprint, ranked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,7 +125,7 @@ class Shortest(Report, Generic[T]):
         text = "No hypothesis of the language does better."
         if not self.optimal:
             text = f"The total is an upper bound; none is below {self.lower_bound:,.1f} bits."
-        if self.baseline_bits is not None and self.bits >= self.baseline_bits:
+        if self.baseline_bits is not None and self.bits > self.baseline_bits - TOLERANCE:
             text += (
                 f" It is no shorter than the {self.baseline_bits:,.1f} bits that y takes alone, "
                 "so it shows no pattern."

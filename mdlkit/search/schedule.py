@@ -21,7 +21,7 @@ from .local.population import Population
 from .objective import TOLERANCE, Objective, Tried
 from .result import Shortest, best_few, mixture_bits
 
-#: The exhaustive search goes first, for this many hypotheses or steps.
+#: The exhaustive search goes first, for this many hypotheses, unless there are few, or steps.
 _OPENING_HYPOTHESES, _OPENING_STEPS = 400, 5000
 #: A proof is within reach if the hypotheses that it still needs are at most this much longer.
 _REACH = 12
@@ -56,10 +56,15 @@ class Schedule:
                 self._exact = BottomUp(objective, objective.code)
         # However small the budget, there should be an answer.
         self._exhaust(Budget(_OPENING_STEPS // 10), hypotheses=1)
-        self._exhaust(budget.part(0.5, at_most=_OPENING_STEPS), _OPENING_HYPOTHESES)
+        opening = math.inf if self._size < _OPENING_STEPS else _OPENING_HYPOTHESES
+        self._exhaust(budget.part(0.5, at_most=_OPENING_STEPS), opening)
         while not self._is_finished() and budget.allows():
+            if self._gap(1) <= TOLERANCE:  # only the runners-up are left to prove
+                self._exhaust(budget.part(at_most=_ENCORE))
+                yield self._total(1)
+                continue
             before = budget.spent
-            for each in self._leaders[:4]:
+            for each in (*self._leaders[:4], *self._exact.tried[:1]):
                 self._local.adopt(each)
             for _ in self._local.round(budget, workers):
                 self._totals = self._local.totals()
@@ -141,17 +146,18 @@ class Schedule:
 def _estimated_size(objective: Objective, draws: int = 256) -> float:
     """About how many hypotheses there are: the mean of ``2**bits`` under the prior (Knuth, 1975).
 
-    It is infinite as soon as that is clearly more than `_SMALL`.
+    It is infinite as soon as that is clearly more than `_SMALL`. The two longest draws are left
+    out: in an endless language whose long values are rare, they would decide it.
     """
-    grower, total = Grower(Random(0)), 0.0
+    grower, sizes = Grower(Random(0)), []
     most = math.log2(_SMALL * draws)
     for _ in range(draws):
         grower.room = 1000
         try:
-            total += 2 ** grower.draw(objective.code, min(most, objective.max_bits)).bits
+            sizes.append(2 ** grower.draw(objective.code, min(most, objective.max_bits)).bits)
         except (LimitError, RecursionError):
             if objective.max_bits > most:
                 return math.inf
         except DecodeError:
             continue
-    return total / draws
+    return math.fsum(sorted(sizes)[:-2]) / draws

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import clone, is_regressor
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -20,6 +20,7 @@ from mdlkit import (
     elias_omega,
     error_list,
     language,
+    languages,
     model_codelength,
     one_of,
     two_part_code,
@@ -125,6 +126,46 @@ def test_the_users_rows_are_not_changed():
     rows = X.copy()
     fitted(rows, Y, predict=lambda h, X: X.fill(0) or inside(h, X)).predict(rows)
     np.testing.assert_array_equal(rows, X)
+
+
+@pytest.mark.parametrize("wrap", [list, np.array, pd.Series])
+def test_rows_that_are_strings(wrap):
+    words = ["cab", "bad", "ace", "dab", "fed", "bee"] * 9
+    learner = ShortestHypothesis(one_of("abcdef"), lambda c, X: [c in word for word in X])
+    model = learner.fit(wrap(words), ["b" in word for word in words])
+    assert (model.hypothesis_, model.predict(["ebb", "ode"]).tolist()) == ("b", [True, False])
+
+
+def test_rows_that_are_objects():
+    scenes = [{1, 2}, [2, 3, 4], (1,), {3: 0}] * 9
+    learner = ShortestHypothesis(one_of(range(5)), lambda n, X: [n in scene for scene in X])
+    assert learner.fit(scenes, [0, 1, 0, 1] * 9).hypothesis_ == 3
+
+
+def test_its_candidates_come_shortest_first():
+    found = list(LEARNER.candidates(X, np.array([False, True])))
+    assert [bits for _, bits, _ in found] == sorted(bits for _, bits, _ in found)
+    assert [h for h, _, labels in found if (labels == Y).all()] == [(3, 7)]
+
+
+def test_regression():
+    rows = np.random.default_rng(0).uniform(1, 5, (50, 2))
+    y = 2.5 * rows.prod(axis=1) + np.random.default_rng(1).normal(0, 0.1, 50)
+    learner = ShortestHypothesis(languages.arithmetic(2, "+*"), precision=0.01, limit=4000)
+    model = clone(learner).fit(rows, y)
+    assert is_regressor(model)
+    assert model.predict([[2, 10]]) == pytest.approx([50])
+    assert model.score(rows, y) > 0.999
+    assert two_part_codelength(rows, y, learner, precision=0.01).model_bits == model.model_bits_
+    with pytest.raises(ValueError, match="precision"):
+        learner.set_params(precision=None).fit(rows, y)
+
+
+def test_it_says_when_nothing_is_gained():
+    model = fitted(X, np.random.default_rng(0).integers(0, 2, 120))
+    assert model.bits_ > model.baseline_bits_
+    assert "no shorter than" in str(model)
+    assert "no shorter than" not in str(fitted(X, Y))
 
 
 def test_the_scikit_learn_protocol():

@@ -12,7 +12,7 @@ from .expression import NUMBER, Expression, Production, as_number
 from .notation import Symbol
 
 #: The most characters of a text, parentheses open at once, and partial readings of it.
-MAX_TEXT, MAX_NESTING, MAX_ITEMS = 10_000, 200, 200_000
+MAX_TEXT, MAX_NESTING, MAX_ITEMS = 10_000, 200, 100_000
 _CLOSED = (False, False)
 
 

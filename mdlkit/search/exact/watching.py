@@ -78,7 +78,7 @@ def _is_same(call: Call, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     known, given = [*call.args, *call.kwargs.values()], [*args, *kwargs.values()]
     if list(map(id, known)) == list(map(id, given)) and list(call.kwargs) == list(kwargs):
         return True
-    return _key(args, kwargs) == call.key
+    return bool(_key(args, kwargs) == call.key)
 
 
 class _StandIn:

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 from ...codes.core.code import Code
 from ...codes.core.walk import take_apart
+from ...languages.grammars.expression import Expression
+from ...languages.grammars.grammar import Nonterminal
 
 #: The leaves of a derivation: the first slot of each option, and each number as it is. Unlike a
 #: hypothesis, it can always go to another process.
@@ -95,9 +97,12 @@ def replaced(parent: Node, index: int, new: Node) -> Node | None:
 
     Every edit calls this for each of its ancestors, so it only adds up what has changed.
     """
+    value: Any
     children = list(parent.children)
     old, children[index] = children[index], new
-    if index and old.value is parent.value and hasattr(parent.code, "_is_union"):
+    if index and type(parent.code) is Nonterminal:  # context-free: no later step can change
+        value = Expression(children[0].value, tuple([child.value for child in children[1:]]))
+    elif index and old.value is parent.value and hasattr(parent.code, "_is_union"):
         value = new.value
     else:
         send, i = parent.code._steps().send, 0

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from ...codes.core.errors import DecodeError
 from ...codes.core.walk import itself
-from .derivation import Node, Path, leaf_of, option_at
+from .derivation import Node, Path, is_leaf, leaf_of, option_at
 from .growth import Grower, kind_of
 from .lists import Items
 
@@ -61,7 +61,7 @@ class Editor:
                 edit = self._one(self._for_items)
             elif node.children:
                 edit = self._one(self._for_nests if self._shells_for(node) else self._for_parts)
-            elif isinstance(node.value, int | float) and not node.reals and not _is_few(node.code):
+            elif isinstance(node.value, int | float) and not node.reals and _has_many(node.code):
                 edit = self._one(self._for_numbers)
             else:
                 edit = self._one(self._for_tuples) if type(node.value) is tuple else self._vary
@@ -90,6 +90,13 @@ class Editor:
                 return (self._join if random() < 0.3 else self._wrap)(path, node)
         self.added = ()
         return self.change(root)  # an empty list shows no items, but a count or a flag may change
+
+    def add_constant(self, root: Node) -> Edit | None:
+        """An edit that joins the whole hypothesis with a real constant."""
+        parts = (self._grower.fresh(root.code) for _ in range(8))
+        if not (self._shells_for(root) and (holders := [part for part in parts if part.reals])):
+            return None
+        return self._wrap([], root, min(holders, key=lambda part: part.size))
 
     def _one(self, options: Sequence[T]) -> T:
         return options[int(self._random() * len(options))]
@@ -182,7 +189,12 @@ class Editor:
         return shells
 
     def _hoist(self, path: Path, node: Node) -> Edit | None:
-        found = self._below(node, kind_of(node.code))
+        """Replace the node by a part of it: mostly by a nearest one, which drops one operator."""
+        kind = kind_of(node.code)
+        if self._random() < 0.8 and (holes := _holes(node, kind)):
+            found: Edit | None = _follow(node, self._one(holes))
+        else:
+            found = self._below(node, kind)
         return found and (path, self._grower.carry(found[1], node.code))
 
     def _wrap(self, path: Path, node: Node, beside: Node | None = None) -> Edit:
@@ -234,8 +246,9 @@ class Editor:
         return items.moved(self._grower, self._one(range(len(items.places))))
 
 
-def _is_few(code: Any) -> bool:
-    return bool(code._is_choice and code._shortest <= 2)
+def _has_many(code: Any) -> bool:
+    """Whether a code has so many numbers that their order is worth following."""
+    return bool(code._shortest > 2 if code._is_choice else is_leaf(code))
 
 
 def _descend(node: Node, place: int) -> Edit:

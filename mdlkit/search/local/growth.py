@@ -149,7 +149,9 @@ class Grower:
         if code._is_choice:
             if code.least_bits > self._bits_left:
                 raise LimitError("too long")
-            node = option_at(code, self._below(code.total))
+            total = code.total
+            slot = int(self._random() * total) if total < 2**32 else self._below(total)
+            node = option_at(code, slot)
             self._bits_left -= node.bits
             if self._bits_left < 0:
                 raise LimitError("too long")

@@ -5,8 +5,9 @@ A language marks the length of a list by a count before it, or by a flag before 
 
 from typing import Any, NamedTuple
 
+from ...codes.core.code import Code
 from ...codes.core.walk import itself
-from .derivation import Node, Path, leaf_of
+from .derivation import Node, Path, is_leaf, leaf_of
 from .growth import Grower, kind_of
 
 
@@ -42,8 +43,9 @@ class Items(NamedTuple):
         for depth in range(len(path) - 1, max(len(path) - 3, -1), -1):
             holder, before = path[depth]
             for i in range(places[0] if holder is parent else before):
-                count = holder.children[i].value
-                if type(count) is int and count == len(places) and type(holder.parts[i]) is not int:
+                node = holder.children[i]
+                is_count = type(node.value) is int and node.value == len(places)
+                if is_count and is_leaf(node.code) and type(holder.parts[i]) is not int:
                     return cls(path, places, (depth, i))
         return None
 
@@ -91,14 +93,11 @@ class Items(NamedTuple):
         holder, index = self.path[depth]
         if holder is not parent:
             # The count changes the parent's code, so the parent is only a pattern to follow.
-            pattern = Node(parent.code, None, 0.0, 0, children=children, parts=parts)
+            pattern = Node(Code(), None, 0.0, 0, children=children, parts=parts)
             children, parts = list(holder.children), list(holder.parts)
             children[index] = pattern
         try:
             children[i] = leaf_of(children[i].code, len(self.places) + (1 if added else -1))
         except ValueError:
             return None
-        node = grower.rerun(holder.code, children, parts, i + 1)
-        if holder is not parent and any(child is pattern for child in node.children):
-            return None  # the number only happened to equal the count
-        return self.path[:depth], node
+        return self.path[:depth], grower.rerun(holder.code, children, parts, i + 1)

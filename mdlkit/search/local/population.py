@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -9,16 +10,19 @@ import numpy as np
 
 from ..._support.budget import Budget
 from ..._support.parallel import Workers
-from ..objective import TOLERANCE, Objective, Tried
-from .annealing import KEPT, Annealing, Run, varied
+from ..objective import TOLERANCE, Objective, Tried, ranked
+from .annealing import Annealing, Run
 from .derivation import Spelling, restore, spell
+from .scoring import KEPT, varied
 
 #: The steps of each run in the first round, and the most in any round.
-FIRST_STEPS, MOST_STEPS = 250, 7000
+FIRST_STEPS, MOST_STEPS = 1500, 5000
 #: Runs shorter than this are not worth starting other processes for.
-_REMOTE_STEPS = 1000
+_REMOTE_STEPS = 2000
 #: How many of the best results of runs are kept to start from, and to copy parts from.
-_ELITE = 12
+_ELITE = 8
+#: How much longer than the shortest of those a cap lets a hypothesis be.
+_CAPS = (22, 50)
 
 
 class _Outcome(NamedTuple):
@@ -34,10 +38,11 @@ class Population:
     def __init__(self, objective: Objective, seed: int, chains: int, top: int) -> None:
         self._objective, self._random = objective, Random(seed)
         self._chains, self._top = chains, top
-        self._steps = FIRST_STEPS
+        self._steps, self._turns = FIRST_STEPS, count()
         #: With spellings for hypotheses: the best of all, and the best results by bits of data.
         self._spelled: list[Tried] = []
         self._elite: dict[float, Tried] = {}
+        self._drifted: dict[float, bool] = {}
 
     def best(self) -> list[Tried]:
         """The best hypotheses so far, each once."""
@@ -62,43 +67,57 @@ class Population:
         """Run one round, and pause after taking in each run's results."""
         runs = self._plan(budget)
         # A batch shares one clock, which runs that queued for a worker would each start afresh.
-        count = min(workers.count, len(runs))
-        if count > 1 and runs[0].steps >= _REMOTE_STEPS:
-            batches = [
-                (runs[i::count], Budget(math.inf, budget.seconds_left)) for i in range(count)
-            ]
+        n = min(workers.count, len(runs))
+        if n > 1 and runs[0].steps >= _REMOTE_STEPS:
+            batches = [(runs[i::n], Budget(math.inf, budget.seconds_left)) for i in range(n)]
             done = workers.map(_run_batch, batches)
-            outcomes = (done[i % count][i // count] for i in range(len(runs)))
+            outcomes = (done[i % n][i // n] for i in range(len(runs)))
         else:
             outcomes = (_run(self._objective, run, budget.seconds_left) for run in runs)
-        for outcome in outcomes:
+        for run, outcome in zip(runs, outcomes, strict=True):
             budget.spend(outcome.spent, timed_out=outcome.timed_out)
-            self._absorb(outcome.found)
+            self._absorb(outcome.found, run)
             if outcome.interrupted:
                 raise KeyboardInterrupt
             yield
 
     def _plan(self, budget: Budget) -> list[Run]:
-        """Half of the runs start afresh, a quarter from the best, and the rest from the elite."""
-        elite = varied(self._elite.values(), _ELITE)[:_ELITE]
+        """A quarter of the runs go on from the best, a quarter from the elite; half start afresh.
+
+        Fitted constants let a long hypothesis approximate anything, which hides the short one
+        that is right. Where there are some, most runs get a cap on the length instead.
+        """
+        elite, random = _elite(self._elite.values()), self._random
         self._elite = {round(each.data_bits, 6): each for each in elite}
-        donors, random = [each.hypothesis for each in elite], self._random
+        donors = [each.hypothesis for each in elite]
+        has_constants = any(type(leaf) is float for donor in donors for leaf in donor)
+        # The style of run that found more of the elite gets more of the runs.
+        styles = [
+            self._drifted[cost] for cost in list(self._elite)[:_ELITE] if cost in self._drifted
+        ]
+        drifting = (sum(styles) + 1.5) / (len(styles) + 3)
         steps = math.ceil(min(self._steps, budget.left / self._chains))
-        self._steps = min(2 * self._steps, MOST_STEPS)
+        self._steps = min(self._steps * 3 // 2, MOST_STEPS)
         is_full = len(self._spelled) == KEPT * self._top
         runs, bar = [], self._spelled[-1].bits if is_full else math.inf
-        for i in range(self._chains):
-            start = None
-            if donors and i % 4 in (0, 3):
-                start = random.choice(donors) if i % 4 else donors[0]
-            runs.append(Run(random.getrandbits(64), steps, start, donors, self._top, bar))
+        for _ in range(self._chains):
+            start, cap, turn = None, math.inf, next(self._turns)
+            if has_constants and turn % 8:
+                cap = min(each.model_bits for each in elite) + random.uniform(*_CAPS)
+                short = [each.hypothesis for each in elite if each.model_bits <= cap]
+                start = random.choice(short[:3]) if turn % 4 == 3 else None
+            elif donors and turn % 4 in (0, 3):
+                start = random.choice(donors[:_ELITE]) if turn % 4 else donors[0]
+            seed, drifts = random.getrandbits(64), cap < math.inf or random.random() < drifting
+            runs.append(Run(seed, steps, start, donors, self._top, bar, cap, drifts))
         return runs
 
-    def _absorb(self, found: list[Tried]) -> None:
+    def _absorb(self, found: list[Tried], run: Run) -> None:
         known = {each.hypothesis: each for each in (*self._spelled, *found)}
         self._spelled = varied(known.values(), self._top)
         if leader := next(self._checked(found), None):
             self.adopt(leader[1])
+            self._drifted.setdefault(round(leader[1].data_bits, 6), run.drifts)
 
     def _checked(self, found: Iterable[Tried]) -> Iterator[tuple[Spelling, Tried]]:
         """Hypotheses as the encoder spells them: a language may have other spellings as well."""
@@ -111,6 +130,16 @@ class Population:
                 continue
             if bits <= self._objective.max_bits + TOLERANCE:
                 yield spell(code, hypothesis), Tried(hypothesis, bits, data_bits, bits)
+
+
+def _elite(results: Iterable[Tried]) -> list[Tried]:
+    """The best few, and each other one that is shorter than all that beat it."""
+    elite, shortest = list[Tried](), math.inf
+    for each in ranked(results):
+        if len(elite) < _ELITE or each.model_bits < shortest - 2:
+            elite.append(each)
+            shortest = min(shortest, each.model_bits)
+    return elite
 
 
 def _run_batch(objective: Objective, batch: tuple[list[Run], Budget]) -> list[_Outcome]:
