@@ -1,6 +1,6 @@
-"""The cost of a user's language for each choice, as messages grow; of a search; and of pricing.
+"""The cost of a user's language for each choice, as messages grow; of enumerating; and of pricing.
 
-Usage: python benchmarks/languages.py [choices | search | pricing]...
+Usage: python benchmarks/languages.py [choices | enumerating | pricing]...
 """
 
 import random
@@ -8,7 +8,6 @@ import sys
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 from timing import best_time, duration, print_table, timed
 
 import mdlkit
@@ -86,21 +85,9 @@ def choices():
     print_table(["language", "choices", "codelength, µs a choice", "encode", "decode"], rows())
 
 
-def predict(tree, X):
-    if not isinstance(tree, Split):
-        return tree
-    return np.where(X[:, tree.attribute], predict(tree.high, X), predict(tree.low, X))
-
-
-def search():
-    X, y = np.split(np.random.default_rng(0).integers(0, 2, (1000, 4)), [3], axis=1)
+def enumerating():
     code = tree((0, 1, 2))
-    learner = mdlkit.ShortestHypothesis(code, predict, max_bits=30)
-    jobs = {
-        "enumerate()": lambda: list(code.enumerate()),
-        "kraft()": code.kraft,
-        "ShortestHypothesis.fit, 1,000 random labels": lambda: learner.fit(X, y[:, 0]),
-    }
+    jobs = {"enumerate()": lambda: list(code.enumerate()), "kraft()": code.kraft}
     rows = ((name, duration(timed(job)[0])) for name, job in jobs.items())
     print_table(["all 16,430 trees over three attributes", "time"], rows)
 
@@ -132,6 +119,6 @@ def pricing():
 
 if __name__ == "__main__":
     random.seed(0)
-    parts = {"choices": choices, "search": search, "pricing": pricing}
+    parts = {"choices": choices, "enumerating": enumerating, "pricing": pricing}
     for name in sys.argv[1:] or parts:
         parts[name]()
