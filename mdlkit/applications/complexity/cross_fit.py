@@ -20,9 +20,9 @@ from ...measures.messages.passes import Sender
 from ...measures.messages.seeding import one_thread
 
 FOLDS = 5
-#: While a fold's models train, about this many rows of each block are forecast. They teach the
-#: mixer, and give the learning curve.
-_ENOUGH = 512
+#: While a fold's models train, about this many rows or cells of each block are forecast. They
+#: teach the mixer, and give the learning curve.
+_ROWS, _CELLS = 512, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +68,9 @@ class CrossFit:
         n_jobs: int | None,
         progress: bool | None,
     ) -> Self:
-        jobs = list(_turns(target, design, random))
-        if candidate.is_mixture:
-            _ = candidate.features  # made once, before the workers share it
+        # The mixture's features are made here once, and the workers share them.
+        width = len(candidate.features.layout.columns) if candidate.is_mixture else 0
+        jobs = list(_turns(target, design, min(_ROWS, _CELLS / max(width, 1)), random))
         pool = Workers((candidate, target), n_jobs=n_jobs, progress=progress, title="Holding out")
         with small_samples(), one_thread(), pool:
             passes = pool.map(_best_pass, jobs)
@@ -135,7 +135,9 @@ class _Turn(NamedTuple):
     seed: int
 
 
-def _turns(target: Target, design: Design, random: np.random.Generator) -> Iterator[_Turn]:
+def _turns(
+    target: Target, design: Design, enough: float, random: np.random.Generator
+) -> Iterator[_Turn]:
     if design.times is not None:
         # The later half is forecast in four parts, each by models of all the rows before it.
         schedule = design.schedule(random)
@@ -146,7 +148,7 @@ def _turns(target: Target, design: Design, random: np.random.Generator) -> Itera
         fold = deal(target.codes, design.groups, FOLDS, random)
         for k in range(fold.max() + 1):
             schedule = Schedule.holding_out(fold == k, design.groups, random)
-            yield _Turn(schedule, schedule.bounds[-2], _ENOUGH, draw_seed(random))
+            yield _Turn(schedule, schedule.bounds[-2], enough, draw_seed(random))
 
 
 def _best_pass(data: tuple[Candidate, Target], turn: _Turn) -> list[_Block]:
