@@ -36,7 +36,8 @@ train, test = train_test_split(np.arange(len(y)), train_size=500, random_state=s
 step = "start with the pixels"
 while True:
     candidates = {"present": X} | {name: f(X).astype(int) for name, f in OPERATORS.items()}
-    ranking = rank_representations({n: c[train] for n, c in candidates.items()}, y[train], rng=seed)
+    training = {name: X[train] for name, X in candidates.items()}
+    ranking = rank_representations(training, y[train], ID3(), rng=seed)
     accuracy = ID3().fit(X[train], y[train]).score(X[test], y[test])
     print(f"{step}: {ranking.bits['present']:.0f} bits, accuracy on unseen rows {accuracy:.3f}")
     step = ranking.order[0]
