@@ -1,4 +1,4 @@
-"""Messages that release 0.1.0 wrote, kept in ``vectors.json``, decode in every later release.
+"""Messages that a release wrote, kept in ``vectors.json``, decode in every later release.
 
 Every setting is spelled out, and the data come from integer arithmetic alone.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -102,10 +103,40 @@ def language_cases():
     yield "lookup_table", lg.lookup_table(9, 3), lg.LookupTable(((4, 2), (7, 0)), default=1)
 
 
+def mixture_cases():
+    """From release 0.2.0. The rest are from 0.1.0."""
+    X, y = mixed(300)
+    X["id"], X["town"] = np.arange(300), pattern(300, 90, 9).astype(str)
+    X["text"] = [f"Rated {label * 6}, on day {i % 150}!" for i, label in enumerate(np.roll(y, 1))]
+    copied, days = np.arange(300) % 60, pd.to_datetime(np.arange(300) // 2, unit="D")
+    words = sparse.csr_array(np.eye(80)[pattern(300, 80, 10)] * pattern(300, 9, 11)[:, None])
+    for name, (table, labels, options) in {
+        "mixed": (X, y, {}),
+        "groups": (X, y, {"groups": np.arange(300) % 23, "rng": 7}),
+        "dates": (X.assign(day=days), y, {}),
+        "copies": (numbers(300)[0][copied], y[copied], {}),
+        "sparse": (sparse.hstack([words, numbers(300)[0]]), y, {}),
+        "ID3": (mixed(300)[0], y, {"learner": mk.ID3()}),
+        "long": (*numbers(9000), {}),
+    }.items():
+        yield f"mixture {name}", mk.prequential_code(table, list("abc"), **options), labels
+    u = X["u"].to_numpy()
+    skewed = np.round(u * u * u * (1 + pattern(300, 9, 12)) / 99)
+    for name, amounts in {
+        "plain": np.round(u),
+        "skewed": skewed,
+        "spike": skewed * (y == "b"),
+    }.items():
+        yield f"mixture {name} amounts", mk.prequential_code(X, precision=1), amounts
+    X = numbers(300)[0]
+    code = mk.two_part_code(X, None, LinearRegression(), precision=1)
+    yield "two-part residuals by a density", code, np.round(40 * X[:, 0] + pattern(300, 999, 13))
+
+
 @cache
 def cases():
     """Each name, with its code and its value."""
-    found = (*label_cases(), *scikit_cases(), *language_cases())
+    found = (*label_cases(), *scikit_cases(), *language_cases(), *mixture_cases())
     return {name: (code, value) for name, code, value in found}
 
 
