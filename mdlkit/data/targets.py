@@ -58,7 +58,8 @@ class Labels(Target):
 
     def encode(self, predictions: Any) -> Array:
         predictions, alphabet = np.asarray(predictions).ravel(), self._alphabet()
-        if predictions.dtype == object or alphabet.dtype.kind != predictions.dtype.kind:
+        kinds = {alphabet.dtype.kind, predictions.dtype.kind}  # True may come back as 1
+        if "O" in kinds or not (len(kinds) == 1 or kinds <= set("biuf")):
             known = self.classes if predictions.dtype == object else alphabet
             codes: Array = pd.Index(known, tupleize_cols=False).get_indexer(predictions)
             strange = codes < 0

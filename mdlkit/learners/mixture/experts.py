@@ -12,6 +12,8 @@ from .quadratic import Discriminant, Polynomial
 from .trees import Forest
 from .warp import PLAIN, Warp
 
+#: Time and memory grow with the classes.
+MAX_CLASSES = 5000
 #: The cells that the neighbours' searches may visit in all, and the least and most rows searched.
 _SEARCHED, _POOL = 2**34, (512, 8192)
 #: Amounts are held in by fences that the first rows cannot place. Up to this many rows, the
@@ -62,6 +64,11 @@ class Panel(Experts):
         random: np.random.Generator,
         warp: Warp = PLAIN,
     ) -> None:
+        if n_classes and n_classes > MAX_CLASSES:
+            raise ValueError(
+                f"y has {n_classes:,} different labels, and the mixture takes at most "
+                f"{MAX_CLASSES:,}. If they are amounts, pass precision=1; if not, another learner"
+            )
         super().__init__(warp)
         layout, size = features.layout, len(features)
         self.features, self._is_real, self._outputs = features, n_classes is None, n_classes or 1

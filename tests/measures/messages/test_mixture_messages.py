@@ -137,3 +137,8 @@ def test_a_regressor_takes_the_precision_that_the_targets_were_recorded_with():
     result = mk.prequential_codelength(X, y, LinearRegression())
     assert result.bits == bits(X, y, learner=LinearRegression(), precision=0.01)
     assert "steps of 0.01" in result.notes[0]
+
+
+def test_too_many_classes_are_refused():
+    with pytest.raises(ValueError, match=r"at most 5,000.*precision=1"):
+        bits(np.ones(5001), np.arange(5001))

@@ -93,12 +93,13 @@ class Fussy(DecisionTreeClassifier):
             raise ValueError("invalid classes")
         if len(X) < self.min_samples_split:
             raise RuntimeError("all features are constant")
-        return super().fit(X, y)
+        return super().fit(X, np.asarray(y, int))
 
 
 def test_labels_are_renumbered_for_a_learner_that_needs_it():
     y = np.where(np.arange(130) == 7, "m", np.where(Y, "a", "z"))
     assert bits(Fussy(), y=y) == bits(DecisionTreeClassifier(), y=y)
+    assert bits(Fussy(), y=Y > 0) == bits(DecisionTreeClassifier())
 
 
 def test_an_early_block_that_a_learner_refuses_goes_without_it():
