@@ -138,6 +138,7 @@ class ConceptComplexity(Report):
         ax.hist(
             [self.row_bits[part] for part in parts.values()],
             bins=np.linspace(0, max(self.row_bits.max(), 1), 41).tolist(),
+            color=["C0", "C1", "C3"][: len(parts)],
             stacked=True,
             log=True,
             label=[f"{name} ({np.count_nonzero(part):,})" for name, part in parts.items()],
