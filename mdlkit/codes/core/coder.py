@@ -55,7 +55,7 @@ def _share(width: int, start: int, stop: int, total: int) -> tuple[int, int]:
     return int(below), int(whole * stop // total - below)
 
 
-def _ending(low: int, width: int) -> tuple[int, int]:
+def shortest_ending(low: int, width: int) -> tuple[int, int]:
     """The first of the widest intervals ``[i << k, (i + 1) << k)`` that fit, as (i, k)."""
     k = width.bit_length() - 1
     if (-(-low >> k) + 1) << k > low + width:
@@ -86,7 +86,7 @@ class Writer:
 
     def finish(self) -> bitarray:
         """End the interval and return the message so far, to which a block may be appended."""
-        index, k = _ending(self._low, self._width)
+        index, k = shortest_ending(self._low, self._width)
         self._emit(index, self._held - k)
         self._low, self._width, self._held = 0, 1, 0
         return self._bits
@@ -132,7 +132,7 @@ class Reader:
         """Check that the interval ends as the writer ends it, and return where."""
         count = min(self._width.bit_length(), self._position - self._start)
         window = self._peek(self._position - count, count)
-        index, k = _ending(window - self._offset, self._width)
+        index, k = shortest_ending(window - self._offset, self._width)
         if self._position - k > len(self._bits):
             raise DecodeError(CUT_SHORT)
         if window >> k != index:

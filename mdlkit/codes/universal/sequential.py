@@ -10,7 +10,7 @@ from bitarray.util import int2ba
 from ..._support.checks import Array
 from ..bulk.blocks import BlockCode, as_bytes, as_symbols, kernels
 from ..bulk.lanes import checked_end, write_lane
-from ..core.coder import _ending, as_bits
+from ..core.coder import as_bits, shortest_ending
 
 #: From this many symbols on, the code is a block. It is part of the format.
 SEQUENTIAL_BLOCK = 1024
@@ -63,7 +63,7 @@ class Sequential(BlockCode[tuple[int, ...]]):
         moved = int.from_bytes(words[:end].astype(">u8").tobytes()) - int.from_bytes(
             given[: 8 * end]
         )
-        index, free = _ending(abs(moved), (high << 64 | middle) << 64 | low)
+        index, free = shortest_ending(abs(moved), (high << 64 | middle) << 64 | low)
         return int2ba(index, length, "big") if (length := 64 * (end - 3) - free) else bitarray()
 
     def _pack(self, x: Any) -> bitarray:

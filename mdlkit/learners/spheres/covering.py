@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ..._support.budget import Budget
-from ..._support.checks import Array
+from ..._support.checks import Array, generator
+from ..._support.shuffle import permutation
 from ...algorithms.kdtree import KDTree, greedy_balls, in_balls, nearest
 from ...algorithms.set_cover import greedy_sets, set_cover
 from ...data.targets import Labels
@@ -77,7 +78,7 @@ def hasty_cover(space: Space, points: Array, inside: Array, budget: Budget) -> t
     """
     rows, others = np.flatnonzero(inside), np.flatnonzero(~inside)
     walls, uncovered = space.tree(points[others]), space.tree(points[rows])
-    waiting, left = np.random.default_rng(0).permutation(len(rows)), np.ones(len(rows), bool)
+    waiting, left = permutation(generator(0), len(rows)), np.ones(len(rows), bool)
     boundaries, reaches, taken = np.empty_like(rows), np.empty(len(rows)), np.zeros_like(left)
     for batch in np.array_split(waiting, len(rows) // _BATCH + 1):
         if not budget.allows():
