@@ -14,8 +14,8 @@ from ...data.schedule import Schedule
 from ...data.table import Table, as_table
 from ...data.targets import Amounts, Labels, Target, as_amounts
 from ..base import TableClassifier, TableEstimator
-from .experts import Panel
-from .features import Features
+from .experts.panel import Panel
+from .inputs.features import Features
 from .online import Forecaster
 from .warp import PLAIN, Warp
 

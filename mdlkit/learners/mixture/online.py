@@ -9,9 +9,9 @@ from ..._support.checks import Array
 from ...data.schedule import Schedule
 from ...data.targets import Labels, Target
 from .amount_mixer import AmountMixer
-from .experts import Experts, Panel
-from .features import Features
+from .experts.panel import Experts, Panel
 from .forecasts import Chances, Forecast, Hurdle
+from .inputs.features import Features
 from .label_mixer import LabelMixer
 
 #: The most rows, and the most chances, that are forecast at once.

@@ -15,8 +15,8 @@ from ..._support.shuffle import permutation
 from ...algorithms.kdtree import nearest
 from ...data.table import Table
 from ...data.targets import Labels
-from ...learners.mixture.experts import Panel
-from ...learners.mixture.features import Features
+from ...learners.mixture.experts.panel import Panel
+from ...learners.mixture.inputs.features import Features
 from ...learners.spheres.space import Space
 from .neighbor_code import SEARCH_BUDGET
 

@@ -20,7 +20,7 @@ from ...data.table import Table
 from ...data.targets import Amounts, Labels, Target, as_amounts, as_labels
 from ...learners.base import TableEstimator
 from ...learners.mixture.estimators import MixtureEstimator
-from ...learners.mixture.features import Features
+from ...learners.mixture.inputs.features import Features
 from ...learners.named.registry import as_learner, names_regressor
 from .seeding import one_thread, seeded_copy, shifted_copy
 

@@ -13,7 +13,7 @@ from ...codes.core.language import named, reject
 from ...data.design import Design
 from ...data.schedule import Schedule
 from ...data.targets import Labels, Target
-from ...learners.mixture.experts import Experts, Panel
+from ...learners.mixture.experts.panel import Experts, Panel
 from ...learners.mixture.forecasts import Chances
 from ...learners.mixture.online import Forecaster
 from ...learners.mixture.warp import PLAIN, Warp, warp_code

@@ -10,7 +10,7 @@ from ..._support.checks import Array
 from ...data.schedule import Schedule
 from ...data.targets import Labels, Target
 from ...learners.mixture.arithmetic import total
-from ...learners.mixture.experts import Experts
+from ...learners.mixture.experts.panel import Experts
 from ...learners.mixture.warp import Warp
 from .candidate import Candidate, Fitted, LearnerError
 

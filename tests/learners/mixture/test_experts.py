@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from mdlkit.learners.mixture.columns import Column
-from mdlkit.learners.mixture.features import Sparse
-from mdlkit.learners.mixture.linear import Linear
-from mdlkit.learners.mixture.neighbors import Neighbors
-from mdlkit.learners.mixture.quadratic import Discriminant
-from mdlkit.learners.mixture.trees import Forest
+from mdlkit.learners.mixture.experts.linear import Linear
+from mdlkit.learners.mixture.experts.neighbors import Neighbors
+from mdlkit.learners.mixture.experts.quadratic import Discriminant
+from mdlkit.learners.mixture.experts.trees import Forest
+from mdlkit.learners.mixture.inputs.columns import Column
+from mdlkit.learners.mixture.inputs.features import Sparse
 from mdlkit.learners.mixture.warp import Warp
 
 RNG = np.random.default_rng(0)

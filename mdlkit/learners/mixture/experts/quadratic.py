@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..._support.checks import Array
-from ..._support.jit import kernel
-from ...codes.bulk.kernels.floats import log2
-from .arithmetic import factorise, softmax
-from .features import Sparse
+from ...._support.checks import Array
+from ...._support.jit import kernel
+from ....codes.bulk.kernels.floats import log2
+from ..arithmetic import factorise, softmax
+from ..inputs.features import Sparse
 from .linear import Linear
 
 #: The degrees of freedom of a class's density, whose heavy tails keep outliers from ruling.

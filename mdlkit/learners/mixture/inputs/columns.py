@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from ..._support.checks import Array
-from ..._support.jit import kernel
-from .arithmetic import total
+from ...._support.checks import Array
+from ...._support.jit import kernel
+from ..arithmetic import total
 
 #: The most levels of one column. The last is for missing cells.
 MAX_LEVELS = 4096

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._support.checks import Array
-from ..._support.jit import inlined, kernel
-from ..._support.shuffle import draw_seed
+from ...._support.checks import Array
+from ...._support.jit import inlined, kernel
+from ...._support.shuffle import draw_seed
 
 _TREES = 24
 #: The most rows that a tree is grown on, and those that a cut is judged on, besides an eighth.

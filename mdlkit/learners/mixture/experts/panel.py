@@ -4,13 +4,13 @@ from copy import copy
 
 import numpy as np
 
-from ..._support.checks import Array
-from .features import Features
+from ...._support.checks import Array
+from ..inputs.features import Features
+from ..warp import PLAIN, Warp
 from .linear import Linear
 from .neighbors import Neighbors
 from .quadratic import Discriminant, Polynomial
 from .trees import Forest
-from .warp import PLAIN, Warp
 
 #: Time and memory grow with the classes.
 MAX_CLASSES = 5000

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from ..._support.checks import Array
-from ..._support.jit import kernel
-from ...data.kinds import column_kinds, numbers
-from ...data.table import Table
+from ...._support.checks import Array
+from ...._support.jit import kernel
+from ....data.kinds import column_kinds, numbers
+from ....data.table import Table
 from .columns import Column
 from .words import term_matrix, terms, vocabulary
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..._support.checks import Array
-from ..._support.jit import inlined, kernel
-from .arithmetic import softmax
-from .features import Sparse
+from ...._support.checks import Array
+from ...._support.jit import inlined, kernel
+from ..arithmetic import softmax
+from ..inputs.features import Sparse
 
 #: The most weights that share a covariance matrix. Wider rows are cut into independent parts.
 _PART = 256

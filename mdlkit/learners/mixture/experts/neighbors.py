@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._support.checks import Array
-from ..._support.jit import inlined, kernel
-from .arithmetic import solve
+from ...._support.checks import Array
+from ...._support.jit import inlined, kernel
+from ..arithmetic import solve
 
 #: How many neighbours are kriged, and how many of them also give a plain vote.
 _NEIGHBORS, _VOTERS = 16, 3

@@ -1,0 +1,1 @@
+"""The experts, each of which forecasts targets in its own way."""
