@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
 @speaking_in_flags()
 def _chosen(specifications: list[str], X: Any) -> dict[str, list[int]]:
     names = list(getattr(X, "columns", (f"x{j}" for j in range(X.shape[1]))))
-    chosen = {}
+    chosen: dict[str, list[int]] = {}
     for specification in specifications:
         name, _, keys = specification.rpartition("=")
         found = list(find_columns([keys], names, "columns"))

@@ -92,7 +92,8 @@ class LabelErrors(Corrections):
 
     def shares(self, losses: Array) -> Array:
         rate = (losses.sum() + 0.5) / (len(losses) + 1)
-        return np.where(losses, np.log2(max(self.n_classes - 1, 1) / rate), -np.log2(1 - rate))
+        wrong, right = math.log2(max(self.n_classes - 1, 1) / rate), -math.log2(1 - rate)
+        return np.where(losses, wrong, right)
 
     def send(self, forecasts: Array) -> Steps[Array]:
         k = self.n_classes
