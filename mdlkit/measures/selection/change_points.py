@@ -59,6 +59,8 @@ class ChangePoints(Report):
     ----------
     points : tuple of int
         The position at which each segment after the first starts, counted from 0.
+    index : tuple
+        What the index of a Series holds at those positions, such as dates. Otherwise `points`.
     segments : tuple of Segment
     bits : float
         The length of `message` under `code`.
@@ -76,6 +78,7 @@ class ChangePoints(Report):
     """
 
     points: tuple[int, ...]
+    index: tuple[Any, ...] = field(repr=False)
     segments: tuple[Segment, ...] = field(repr=False)
     bits: float
     unsegmented_bits: float
@@ -128,8 +131,10 @@ class ChangePoints(Report):
     def _sections(self) -> Iterator[str | Grid]:
         saved = self.unsegmented_bits - self.bits
         if self.points:
+            pairs = zip(map(str, self.points), map(str, self.index), strict=True)
+            places = listed(at if at == name else f"{at} ({name})" for at, name in pairs)
             yield (
-                f"{counted(len(self.points), 'change point')}, at {listed(self.points)}: "
+                f"{counted(len(self.points), 'change point')}, at {places}: "
                 f"{self.bits:,.1f} bits, which is {abs(saved):,.1f} "
                 f"{'fewer' if saved >= 0 else 'more'} than with none."
             )
@@ -205,8 +210,10 @@ def change_points(
     column = as_column(series, precision)
     search = Search(column, model)
     found = search.best() if points is None else search.priced(edges_of(points, column))
+    starts = column.rows[found.edges[1:-1]]
     return ChangePoints(
-        points=tuple(column.rows[found.edges[1:-1]].tolist()),
+        points=tuple(starts.tolist()),
+        index=tuple(series.index[starts].tolist()),
         segments=tuple(_segments(column, found)),
         bits=found.bits,
         unsegmented_bits=search.uncut.bits,

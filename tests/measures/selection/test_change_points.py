@@ -145,3 +145,12 @@ def test_units_do_not_matter():
 def test_mistakes_are_named(x, options, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         mk.change_points(x, **options)
+
+
+def test_the_index_of_a_series_names_its_change_points():
+    x = NOISE[:60] + 20 * (np.arange(60) >= 40)
+    x[5] = np.nan
+    found = mk.change_points(pd.Series(x, range(1900, 1960)))
+    assert (found.points, found.index) == ((40,), (1940,))
+    assert "at 40 (1940):" in str(found)
+    assert mk.change_points(x).index == (40,) and "at 40:" in str(mk.change_points(x))
