@@ -147,7 +147,7 @@ def tree(*folders, rows=6000):
                 found[name].append((score, model.get_n_leaves(), seconds))
     figures = {name: np.reshape(runs, (-1, 3, 3)).mean(axis=1).T for name, runs in found.items()}
     lines = [
-        (name, f"{score.mean():.2%}", f"{leaves.mean():.1f}", np.median(leaves), f"{s.sum():.2f}")
+        (name, f"{score.mean():.2%}", f"{leaves.mean():.1f}", round(np.median(leaves)), f"{s.sum():.2f}")
         for name, (score, leaves, s) in figures.items()
     ]
     print_table(["tree", "accuracy", "mean leaves", "median leaves", "time, s"], lines)
