@@ -4,7 +4,6 @@ python benchmarks/change.py constructed [SEED...]
 python benchmarks/change.py verdicts FOLDER     # of tables with the label last
 python benchmarks/change.py noise
 python benchmarks/change.py scale [CASE...]
-python benchmarks/change.py mfeat FOLDER        # of fac.csv.gz, fou.csv.gz, ...
 python benchmarks/change.py tree FOLDER...
 """
 
@@ -110,16 +109,6 @@ def scale(*cases):
     print_table(["change", "rows", "kind", "time, s", "peak MB"], lines())
 
 
-def mfeat(folder):
-    """Each pair of views, in the direction that raises the accuracy of CART."""
-    frames = {path.name[:3]: pd.read_csv(path) for path in sorted(Path(folder).glob("*.csv.gz"))}
-    y = frames["fac"].iloc[:, -1].to_numpy()
-    six = {name: frame.iloc[:, :-1].to_numpy() for name, frame in frames.items()}
-    error = {name: views.row_errors(views.LEARNERS["tree"], X, y).mean() for name, X in six.items()}
-    pairs = itertools.combinations(sorted(six, key=error.get, reverse=True), 2)
-    print_kinds({"mfeat": Counter(classify_change(six[a], six[b], y).kind for a, b in pairs)})
-
-
 def pruned_cart(X, y):
     """Five folds choose among 20 points of the pruning path, spaced evenly in log size."""
     cart = DecisionTreeClassifier(random_state=0)
@@ -147,7 +136,13 @@ def tree(*folders, rows=6000):
                 found[name].append((score, model.get_n_leaves(), seconds))
     figures = {name: np.reshape(runs, (-1, 3, 3)).mean(axis=1).T for name, runs in found.items()}
     lines = [
-        (name, f"{score.mean():.2%}", f"{leaves.mean():.1f}", round(np.median(leaves)), f"{s.sum():.2f}")
+        (
+            name,
+            f"{score.mean():.2%}",
+            f"{leaves.mean():.1f}",
+            round(np.median(leaves)),
+            f"{s.sum():.2f}",
+        )
         for name, (score, leaves, s) in figures.items()
     ]
     print_table(["tree", "accuracy", "mean leaves", "median leaves", "time, s"], lines)
@@ -159,7 +154,7 @@ def tree(*folders, rows=6000):
 
 
 if __name__ == "__main__":
-    commands = {f.__name__: f for f in (constructed, verdicts, noise, scale, one, mfeat, tree)}
+    commands = {f.__name__: f for f in (constructed, verdicts, noise, scale, one, tree)}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

@@ -36,7 +36,7 @@ def learning_curves(task, repeats=10):
 def under_each_class(task):
     rows = {}
     for hypotheses in ("table", "tree", "dnf"):
-        change = classify_change(*task.representations.values(), task.y, hypotheses)
+        change = classify_change(*task.representations.values(), task.y, hypotheses, exact=True)
         before, after = change.randomness
         rows[hypotheses] = (before, after, before / after, change.kind, change.proven)
     columns = ["bits before", "bits after", "ratio", "kind", "proven"]
@@ -68,7 +68,7 @@ def main():
         curves[title] = learning_curves(task)
         print(f"== {title}: {' to '.join(views)} ==\n\nAccuracy (%) on held-out rows")
         print(curves[title].sort_index(axis=1).round(1), end="\n\n")
-        print(classify_change(*views.values(), task.y), end="\n\n")
+        print(classify_change(*views.values(), task.y, exact=True), end="\n\n")
         print(under_each_class(task).round(1), end="\n\n")
         for name, X in views.items():
             share = concept_variation(X, task.y, normalize=True)

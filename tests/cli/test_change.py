@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from mdlkit import classify_change, tasks
@@ -60,3 +62,18 @@ def test_a_time_limit_gives_bounds(mdlkit):
 )
 def test_a_mistake_gives_one_line(mdlkit, clumps, arguments, message):
     assert message in mdlkit.refusal("change", *arguments.split())
+
+
+def test_a_numeric_target_with_groups(mdlkit):
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "who": np.arange(200) // 4, "y": 3 * X[:, 0]})
+    frame.to_csv("t.csv", index=False)
+    views = ("--columns", "both=a,b", "--columns", "one=b")
+    printed = mdlkit.json("change", "t.csv", *views, "--groups", "who", "--precision", 0.1)
+    assert (printed["kind"], list(printed["lost_columns"])) == ("lossy", ["a"])
+    assert "50 groups" in printed["grounds"]
+
+
+def test_the_counts_can_be_kept_from_deciding(mdlkit, clumps):
+    files = ("change", "pixel.csv", "edge.csv")
+    assert [mdlkit.json(*files, *more)["proven"] for more in ([], ["--no-exact"])] == [True, False]
