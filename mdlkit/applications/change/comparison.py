@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 from sklearn.utils import _safe_indexing  # it is in scikit-learn's public API
 
 from ..._support.checks import Array, generator, show
@@ -103,6 +104,14 @@ class Trial:
         inputs = [_safe_indexing(view.X, self.rows) for view in self.views if not is_forest]
         ranking = self._mixture if is_forest else self._rank(inputs, within.learner)
         expert = "trees" if is_forest and self.learners else None
+        old, new = (set(view.orders) for view in self.views)
+        lead = ranking.gain("after", "before", expert=expert)
+        if expert and not direction(lead) and (new < old if lead.bits > 0 else old < new):
+            # That forest learns to shun useless columns. A plain one shows what they cost.
+            kind = ExtraTreesRegressor if isinstance(self.target, Amounts) else ExtraTreesClassifier
+            ranks = [view.ranks.T[self.rows] + 0.5 for view in self.views]
+            plain = kind(16, min_samples_leaf=3, max_features="sqrt")
+            ranking, expert = self._rank(ranks, plain), None
         before, after = (ranking.results[n].experts.get(expert, ranking.bits[n]) for n in SIDES)
         gain = ranking.gain("after", "before", expert=expert)
         sign, noun = direction(gain), "forest of trees" if is_forest else within.noun
@@ -114,10 +123,10 @@ class Trial:
         if max(-gain.low, gain.high) < 0.5 and ranking.gain("after").low > 0:
             sign = 0
         elif sign and is_forest:
-            old, new = (self._send(table, within.learner).bits for table in self._tables)
-            if direction(Gain(0, gain.low + old - new, gain.high + old - new)) != sign:
+            a, b = (self._send(table, within.learner).bits for table in self._tables)
+            if direction(Gain(0, gain.low + a - b, gain.high + a - b)) != sign:
                 sign = None
-                grounds += f" But a single tree goes the other way, from {old:,.0f} to {new:,.0f}."
+                grounds += f" But a single tree goes the other way, from {a:,.0f} to {b:,.0f}."
         return Verdict(sign, (before, after), gain, grounds)
 
     def share(self, recovered: Array) -> float:

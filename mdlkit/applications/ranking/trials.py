@@ -57,7 +57,7 @@ class Trials:
         """The gain of `a` over `b`, from the passes that both have made."""
         both = zip(self._bits(a, expert), self._bits(b, expert), strict=False)
         gains = [np.subtract(theirs, ours, dtype=float) for ours, theirs in both]
-        orders = [one.schedule.order for one in self.passes[a][: len(gains)]]
+        orders = [one.schedule.order for one in max(self.passes.values(), key=len)[: len(gains)]]
         return GainEstimate.of_passes(gains, orders, self.units)
 
     def _bits(self, name: Any, expert: str | None) -> list[Array]:
