@@ -41,7 +41,7 @@ def picture(plot: Callable[[], "Axes"]) -> bytes | None:
         ax = plot()
     finally:
         _off_screen.reset(token)
-    if not (ax.dataLim.size > 0).all():
+    if not (ax.dataLim.width > 0 and ax.dataLim.height > 0):
         return None
     file = io.BytesIO()
     with warnings.catch_warnings():
