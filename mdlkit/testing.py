@@ -14,6 +14,7 @@ from .codes.analysis import prior
 from .codes.core.code import Code, bits_for
 from .codes.core.compare import difference
 from .codes.core.errors import DecodeError, LimitError
+from .codes.core.roundings import Roundings
 from .codes.core.walk import build, check_is_code, take_apart
 
 try:
@@ -214,7 +215,7 @@ def _check_bulk(code: Code[Any], singles: list[Any]) -> None:
             _require(bulk.encode(items) == joined, "on bits")
 
 
-def _blocks(code: Code[Any], x: Any) -> tuple[list[tuple[bool, float]], set[tuple[Any, Any]]]:
+def _blocks(code: Code[Any], x: Any) -> tuple[list[tuple[bool, float]], Roundings]:
     """Whether each block of the message is arithmetic, with its cost; and what was rounded."""
     blocks: list[tuple[bool, float]] = []
     walk = take_apart(code, x, "_is_block", None)

@@ -73,6 +73,7 @@ CASES = {
     "from_zero": Case(700_000, array_of(mk.from_zero(mk.elias_gamma()), 0)),
     "signed": Case(700_000, array_of(mk.signed(mk.elias_gamma()), -3)),
     "real": Case(700_000, array_of(mk.real(0.1), 0.5)),
+    "real, in a list_of": Case(700_000, round_trip(lambda n: mk.list_of(mk.real(0.1)), reals)),
     "log_star": Case(40_000, on(size, lambda n: [mk.log_star(i + 1) for i in range(n)])),
     "huffman": Case(
         40_000, on(weights, mk.huffman), "bitarray", on(weights, bitarray.util.canonical_huffman)

@@ -1,7 +1,7 @@
 """Comparing values of any depth, with lists, tuples and arrays treated alike."""
 
 import dataclasses
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from itertools import chain
 from numbers import Number
@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 
 from ..._support.checks import show
+from .roundings import Roundings
 
 _SEQUENCES = (list, tuple, np.ndarray, range)
 _ATOMS = frozenset({int, float, bool, str, type(None)})
 _EXACT = _ATOMS - {float}  # for these `==` is enough, as none is NaN
+_NONE = Roundings()
 
 
-def difference(given: Any, rebuilt: Any, rounded: Collection[tuple[Any, Any]] = ()) -> str | None:
+def difference(given: Any, rebuilt: Any, rounded: Roundings = _NONE) -> str | None:
     """Say where two values differ; None if they do not. `rounded` lists pairs that may."""
     stack: list[tuple[Any, Any, Any]] = [(given, rebuilt, None)]
     while stack:
@@ -85,10 +87,10 @@ def field_names(kind: type) -> tuple[str, ...] | None:
     return getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
 
 
-def _paired_parts(
-    a: Any, b: Any, rounded: Collection[tuple[Any, Any]]
-) -> Iterable[tuple[Any, Any, Any]] | None:
+def _paired_parts(a: Any, b: Any, rounded: Roundings) -> Iterable[tuple[Any, Any, Any]] | None:
     """The matching parts that remain to compare, or None if `a` and `b` already differ."""
+    if rounded.covers(a, b):
+        return ()
     if _is_array(a) or _is_array(b):
         if type(a) is type(b) is np.ndarray and a.dtype != object and np.array_equal(a, b):
             return ()
@@ -104,7 +106,7 @@ def _paired_parts(
     if isinstance(a, set | frozenset) and isinstance(b, (*_SEQUENCES, set, frozenset)):
         if len(a) != len(b) or not all(isinstance(x, Hashable) for x in b):
             return None
-        received = dict(rounded) if a != set(b) else {}
+        received = dict(rounded.numbers()) if a != set(b) else {}
         return () if {received.get(x, x) for x in a} == set(b) else None
     kind: Any = type(a)
     by_identity = kind.__eq__ is object.__eq__ and kind is not object and not callable(a)

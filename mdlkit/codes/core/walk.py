@@ -6,11 +6,10 @@ Both walks keep their own stack, a chain of frames, so Python's recursion limit 
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-import numpy as np
-
 from ..._support.checks import show, whole
 from .compare import count_parts, difference
 from .errors import DecodeError, LimitError
+from .roundings import Roundings
 
 if TYPE_CHECKING:
     from .code import Code
@@ -30,7 +29,7 @@ _EARNED_DEPTH = 1_000_000
 
 def take_apart(
     code: Any, x: Any, shortcut: str | None, limit: int | None
-) -> Generator[tuple[Any, Any, Any, "Frame | None"], None, set[tuple[Any, Any]]]:
+) -> Generator[tuple[Any, Any, Any, "Frame | None"], None, Roundings]:
     """Yield ``(code, value, part, frame)`` for each choice that spells `x`.
 
     A code whose attribute `shortcut` is true is yielded whole, like a choice. The walk rebuilds
@@ -42,14 +41,14 @@ def take_apart(
     frame: Frame | None = None
     part: Any = None
     value = x
-    rounded: set[tuple[Any, Any]] = set()
+    rounded = Roundings()
     while True:
         try:
             reply = code._member(value)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{_at(frame, part, code)}{error}") from None
         if code._rounds:
-            rounded.update(zip(np.ravel(value).tolist(), np.ravel(reply).tolist(), strict=True))
+            rounded.add(value, reply)
         if code._is_choice or (shortcut and getattr(code, shortcut, False)):
             yield code, reply, part, frame
             if frame is None:  # `_member` has said all there is to say
