@@ -121,7 +121,11 @@ class Typist:
         cells = column[~column.isin(NO_NUMBER)].dropna()
         if (dates := as_dates(pd.Index(cells), column.name, self.options.date_format)) is not None:
             return pd.Series(dates, cells.index, name=column.name).reindex(column.index)
-        return column if self._is_free_text(column, column.dropna().unique()) else None
+        # A sample can show that there are enough sentences for prose, but not that keys all differ.
+        levels = column.iloc[:: len(column) // GLANCE + 1].dropna().unique()
+        if text_kind(levels, len(column)) != "prose":
+            levels = column.dropna().unique()
+        return column if self._is_free_text(column, levels) else None
 
     def _is_free_text(self, column: pd.Series, levels: Any) -> bool:
         self.kinds[column.name] = text_kind(levels, len(column))
