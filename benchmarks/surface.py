@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import inspect
 import multiprocessing
 import resource
@@ -126,6 +127,7 @@ def main():
 
     missing = untimed()  # which also imports everything, once
     mdlkit.ID3().fit(*numbers(100))  # and this starts numba once
+    gc.freeze()  # or a case would pay for a full collection of the imports
     header = ["small; large", "small", "a tenth of large", "large", "growth", "memory"]
     for part, cases in PARTS.items():
         if names := chosen(part, cases):
