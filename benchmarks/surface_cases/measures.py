@@ -31,13 +31,12 @@ CASES = {
     },
     **{
         f"compressibility, {method}": Case(30_000, on(table, mk.compressibility, method))
-        for method in ("neighbors", "gca", "gzip", "gzip-labels")
+        for method in ("neighbors", "doubt", "gca", "gzip", "gzip-labels")
     },
     "compressibility, cover, 1 s limit": Case(
         9000, on(table, mk.compressibility, "cover", time_limit=1)
     ),
     "neighbor_code": Case(9000, sends(mk.neighbor_code)),
-    "concept_complexity": Case(9000, on(table, mk.concept_complexity)),
     "histogram": Case(700_000, on(steps, mk.histogram)),
     "change_points": Case(400_000, on(steps, mk.change_points)),
 }
