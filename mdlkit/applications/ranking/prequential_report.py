@@ -118,7 +118,7 @@ class PrequentialRanking(Ranking):
                 gaining = [k for k in result.experts if self.gain(leader, second, expert=k).low > 0]
                 which = "All of them" if len(gaining) == len(result.experts) else ""
                 which = which or f"The {listed(gaining)} experts"
-                text += f" {which} gain clearly over {second}." * bool(gaining)
+                text += f" {which} do clearly better with it than with {second}." * bool(gaining)
         yield text
 
     def _interval(self, gain: Gain) -> str:

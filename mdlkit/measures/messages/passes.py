@@ -38,7 +38,7 @@ class Pass:
     Attributes
     ----------
     bits : ndarray
-        They sum to the length of the message. What belongs to no one row is shared out.
+        They sum to the length of the message. The first block shares what precedes it.
     losses : ndarray
         The error of the row's best guess; NaN if it was sent without a model.
     experts : dict
@@ -55,8 +55,9 @@ class Pass:
 
     def after(self, header: float) -> "Pass":
         """The same pass in a message that has that many bits before it."""
-        share = header / len(self.bits)
-        experts = {kind: bits + share for kind, bits in self.experts.items()}
+        share, first = np.zeros(len(self.bits)), self.schedule.order[: self.schedule.bounds[1]]
+        share[first] = header / len(first)
+        experts = {kind: (bits + share).astype(bits.dtype) for kind, bits in self.experts.items()}
         return replace(self, bits=self.bits + share, experts=experts)
 
 
