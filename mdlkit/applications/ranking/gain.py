@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -63,6 +63,8 @@ class GainEstimate:
         The gain in the first pass, and the mean over all passes.
     sampling_error : float
         The standard error without the luck of fits.
+    is_overtaken : bool
+        Whether the gain has the other sign on the last half of the rows.
     """
 
     first: float
@@ -70,6 +72,7 @@ class GainEstimate:
     standard_error: float = math.inf
     freedom: float = 1.0
     sampling_error: float = math.inf
+    is_overtaken: bool = False
 
     @classmethod
     def of_passes(
@@ -89,9 +92,11 @@ class GainEstimate:
         parts = np.array(
             [np.add.reduceat(g[o], starts) for g, o in zip(gains, orders, strict=True)]
         )
+        is_overtaken = bool(parts[:, -1].sum() * mean < 0)
         if passes == 1:
             luck = _excess(parts[0], np.diff(starts, append=rows), each)
-            return cls(first, mean, math.sqrt(each + luck), min(len(starts), count) - 1, each**0.5)
+            freedom = min(len(starts), count) - 1
+            return cls(first, mean, math.sqrt(each + luck), freedom, math.sqrt(each), is_overtaken)
         each = (each + sum(_sampling(g, units)[1] for g in gains[1:])) / passes
         averaged = _sampling(np.mean(gains, axis=0), units)[1]
         fleeting = min((each - averaged) * passes / (passes - 1), each)  # what a new pass changes
@@ -100,7 +105,8 @@ class GainEstimate:
         shares, spread = np.diff(starts, append=rows) / rows, parts.var(axis=0, ddof=1)
         luck = max(spread.sum() - each + (each - fleeting) * (shares @ shares), 0)
         doubt = spread @ spread / (passes - 1) / passes**2
-        return cls._of(first, mean, sampling, count, luck / passes, doubt)
+        estimate = cls._of(first, mean, sampling, count, luck / passes, doubt)
+        return replace(estimate, is_overtaken=is_overtaken)
 
     @classmethod
     def of_folds(cls, gains: Array, fold: Array, units: Array | None) -> Self:
@@ -121,8 +127,8 @@ class GainEstimate:
 
     @property
     def p_value(self) -> float:
-        """Two-sided, that the true gain is 0. It is 1 if the first pass and the mean disagree."""
-        if not self.first * self.mean > 0:
+        """Two-sided, that the true gain is 0. It is 1 unless all the evidence points one way."""
+        if self.is_overtaken or not self.first * self.mean > 0:
             return 1.0
         score = abs(self.mean) / self.standard_error if self.standard_error else math.inf
         return 2 * float(special.stdtr(self.freedom, -score))

@@ -97,6 +97,8 @@ class PrequentialRanking(Ranking):
             return f"{leader} and {rival} take the same number of bits."
         text = f"{leader} takes {counted(round(gain.bits), 'bit')} fewer than {rival}"
         text += f" ({self._interval(gain)})"
+        if gain.low > 0 and self._trials.estimate(leader, rival).is_overtaken:
+            return f"{text}, since it learns sooner; but {rival} does better on the last half."
         if gain.low > 0:
             return f"{text}. With all the tests that were made, that may still be chance."
         if max(gain.high, -gain.low) < _NEGLIGIBLE * self.rows:

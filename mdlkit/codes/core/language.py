@@ -50,10 +50,16 @@ def reject(reason: str = "no value has these bits") -> NoReturn:
     raise DecodeError(reason)
 
 
+class _Named(functools.partial[Any]):
+    """joblib's processes pickle a plain `partial` without its attributes, but not a subclass."""
+
+    __name__: str
+
+
 def named(name: str, part: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Give a part that is a function the name to show in `explain` and in errors."""
-    labelled = functools.partial(part)
-    labelled.__name__ = name  # type: ignore[attr-defined]
+    labelled = _Named(part)
+    labelled.__name__ = name
     return labelled
 
 

@@ -41,3 +41,11 @@ def test_folds_keep_the_level_in_any_unit(unit):
         np.mean([GainEstimate.of_folds(g * unit, fold, None).p_value < 0.05 for g in gains]) < 0.07
     )
     assert GainEstimate.of_folds((gains[0] + 3) * unit, fold, None).p_value < 0.001
+
+
+def test_a_lead_that_is_overtaken_is_no_verdict():
+    gains = np.where(np.arange(ROWS) < ROWS // 2, 2, -0.5) + np.random.default_rng(0).normal(
+        size=ROWS
+    )
+    estimate = GainEstimate.of_passes([gains] * 2, [np.arange(ROWS)] * 2, None)
+    assert (estimate.gain(0.05).low > 0, estimate.p_value) == (True, 1)

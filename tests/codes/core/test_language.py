@@ -277,3 +277,9 @@ def test_nesting_is_earned_by_choices(monkeypatch):
     assert chain().decode("1" * 1000 + "0", limit=10**6) == 1000
     with pytest.raises(LimitError, match=r"\(\d\d more\).*never ends"):
         endless().decode("", limit=10**6)
+
+
+def test_a_part_keeps_its_name_in_another_process():
+    from joblib.externals.loky.backend.reduction import dumps, loads
+
+    assert loads(dumps(named("size", len))).__name__ == "size"
