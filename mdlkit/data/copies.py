@@ -11,7 +11,8 @@ from .kinds import column_kinds
 from .table import Table
 
 #: Equal rows are copies if they are this many times commoner than independent columns make them.
-_BEYOND_CHANCE = 100
+#: A single column has none to depend on, and needs less of a margin.
+_BEYOND_CHANCE, _ALONE = 100, 4
 #: A row that makes up more than one in this many is a common case, such as all zeros.
 _COMMON = 20
 #: The sets of copies in which chance would give different targets must be at least this many.
@@ -39,7 +40,7 @@ def find_copies(views: Sequence[Any]) -> Array | None:
     # If a view of a few plain columns tells all the sets apart, a richer one is only its image.
     plain = [p for p, key in zip(chances, keys, strict=True) if key.max() + 1 == len(sizes)]
     equal_pairs = int((sizes * (sizes - 1))[copied].sum())
-    if equal_pairs < _BEYOND_CHANCE * max(plain, default=min(chances)) * rows * rows:
+    if equal_pairs < max(plain, default=min(chances)) * rows * rows:
         return None
     return rank_rows([np.where(copied[sets], firsts[sets], np.arange(rows))])
 
@@ -64,13 +65,13 @@ def _projected(matrix: Any) -> Array:
 
 
 def _chance(view: Any, distinct: Array) -> float:
-    """The chance that two rows are equal if the columns are independent."""
+    """The most chance that two rows are equal: that for independent columns, with the margin."""
     if not isinstance(view, Table):
         part = view[distinct]
         filled = np.bincount(part.indices, minlength=1) / len(distinct)
         each = (1 - filled) ** 2 + filled**2 / max(len(np.unique(part.data)), 1)
-        return float(each.cumprod()[-1])
-    chance = 1.0
+        return _BEYOND_CHANCE * float(each.cumprod()[-1])
+    chance = float(_BEYOND_CHANCE if len(view.names) > 1 else _ALONE)
     for j, kind in enumerate(column_kinds(view)):
         values, counts = np.unique(view.values[distinct, j], return_counts=True)
         alike = int((counts * (counts - 1)).sum()) / len(distinct) ** 2
@@ -81,6 +82,6 @@ def _chance(view: Any, distinct: Array) -> float:
             alike = max(alike, step / max(step, float(high) - float(low)))
         elif kind != "prose":
             alike = max(alike, 1 / len(values))
-        if (chance := chance * alike) * _BEYOND_CHANCE * len(view) ** 2 < 1:
+        if (chance := chance * alike) * len(view) ** 2 < 1:
             break
     return chance

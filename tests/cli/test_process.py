@@ -17,7 +17,7 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     [
         ("--help", set()),
         ("kraft --lengths 1 2", {"numpy"}),
-        ("complexity absent.csv", {"numpy", "pandas", "numba", "scipy"}),
+        ("complexity absent.csv", {"numpy", "pandas", "numba", "scipy", "sklearn"}),
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(arguments, allowed):

@@ -39,9 +39,10 @@ def test_copied_rows_do_not_predict_each_other(container):
     assert result.notes[0].startswith("1,350 rows are copies")
 
 
-def test_a_weak_signal_beats_noise_although_rows_are_copied():
-    rng = np.random.default_rng(0)
-    rows, X = np.arange(1500) % 300, rng.normal(size=(300, 9))
+@pytest.mark.parametrize(("seed", "digits"), [(0, 15), (1, 15), (2, 15), (3, 4)])
+def test_a_weak_signal_beats_noise_although_rows_are_copied(seed, digits):
+    rng = np.random.default_rng(seed)
+    rows, X = np.arange(1500) % 300, rng.normal(size=(300, 9)).round(digits)
     y = X[:, 0] + rng.normal(size=300) > 0
     ranking = rank_representations({"signal": X[rows, :1], "noise": X[rows, 1:]}, y[rows])
     assert (ranking.best, "kept together" in str(ranking)) == ("signal", True)

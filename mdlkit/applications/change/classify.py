@@ -8,7 +8,7 @@ from ..._support.checks import Seed, as_seconds, between, generator
 from ..._support.shuffle import draw_seed
 from ...data.design import Design
 from ...data.table import as_table
-from ...measures.messages.candidate import precision_note, read_target
+from ...measures.messages.candidate import precision_note, read_target, rows_of
 from ..ranking.gain import Gain
 from .columns import View
 from .comparison import Hypotheses, Trial
@@ -79,6 +79,8 @@ def classify_change(
     ('dimensionality', 10)
     """
     sides, alpha = dict(zip(SIDES, (before, after), strict=True)), between(alpha, "alpha")
+    if any(rows_of(X) is not X for X in sides.values()):
+        raise TypeError("before and after must be tables; pass the output of the transformer")
     target = read_target(y, precision, sides, [hypotheses])
     within = Hypotheses.of(hypotheses, target)
     views = [View(X, as_table(X, name, infinite=True)) for name, X in sides.items()]

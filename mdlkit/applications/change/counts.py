@@ -10,7 +10,7 @@ from ...codes.universal.labels import label_bits
 from ...data.distinct import Votes
 from ...data.targets import Labels
 from ...languages.tables import lookup_table_bits
-from ...measures.randomness.measure import TOLERANCE, Randomness, randomness
+from ...measures.randomness.measure import TOLERANCE, Randomness, shortest_fit
 from ..ranking.gain import Gain
 from .columns import View
 from .report import Verdict, direction
@@ -92,7 +92,8 @@ class Counts:
         return {name: tuple(pair) or None for name, pair in pairs.items()}
 
     def _search(self, X: Any, share: float) -> Randomness:
-        return randomness(X, self._y, self._hypotheses, time_limit=share * self._seconds)
+        clock = max(share, 0.25)  # with time to spare, a busy machine takes all the steps too
+        return shortest_fit(X, self._y, self._hypotheses, clock * self._seconds, share / clock)
 
     def _shows_a_pattern(self, side: int) -> bool:
         """Whether the fit, or one label for each input, saves what noise would 1 time in 20."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..._support.budget import TIMED_OUT
 from ..._support.plot import axes
-from ..._support.report import Grid, Report, listed
+from ..._support.report import Grid, Report, listed, plain
 from ...measures.randomness.measure import TOLERANCE
 from ..ranking.gain import Gain
 
@@ -127,7 +127,7 @@ class Change(Report):
     def to_dict(self) -> dict[str, Any]:
         """The result's attributes as plain data, ready for `json.dumps`."""
         derived = {"variation_bits": self.variation_bits, "explanation": self.explanation}
-        return super().to_dict() | derived
+        return super().to_dict() | dict(plain(derived))
 
     def to_frame(self) -> pd.DataFrame:
         """Each pair of figures as a column, with the rows "before" and "after"."""

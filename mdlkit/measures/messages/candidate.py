@@ -270,9 +270,19 @@ def _is_regressor(learner: Any) -> bool:
 
 @contextmanager
 def small_samples() -> Iterator[None]:
-    """Silence scikit-learn's guess that a sample with few rows for each class is regression."""
+    """Silence two warnings of scikit-learn's that fitting samples side by side brings on.
+
+    It guesses that a sample with few rows for each class is regression. And its threads empty
+    the warning filters for a moment, which another thread then takes for a misuse of `delayed`.
+    """
+
+    def display(message: Any, *where: Any, **more: Any) -> None:
+        if not str(message).startswith("`sklearn.utils.parallel.delayed`"):
+            shown(message, *where, **more)
+
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes is greater", UserWarning)
+        shown, warnings.showwarning = warnings.showwarning, display
         yield
 
 

@@ -184,6 +184,19 @@ def randomness(
     >>> print(randomness(task.representations["pixel"], task.y))
     The shortest tree has 225 leaves and takes 1,448.9 bits. That is proven.
     """
+    return shortest_fit(X, y, hypotheses, time_limit, minimize=minimize, positive=positive)
+
+
+def shortest_fit(
+    X: Any,
+    y: Any,
+    hypotheses: Any,
+    time_limit: float,
+    share: float = 1.0,
+    minimize: str = "bits",
+    positive: Any = None,
+) -> Randomness:
+    """`randomness` with a `share` of the steps that `time_limit` allows, but all of its seconds."""
     named = isinstance(hypotheses, str)
     kind = (
         HYPOTHESES[among(hypotheses, "hypotheses", HYPOTHESES)]
@@ -195,7 +208,7 @@ def randomness(
         raise ValueError('minimize="size" needs hypotheses="tree", "dnf", "spheres" or "table"')
     table, labels = as_data(X, y)
     labels.positive(positive)
-    goal = Goal(kind.budget(time_limit), by_size, positive)
+    goal = Goal(kind.budget(time_limit).part(share), by_size, positive)
     examples = Examples.of(X, table, labels)
     fit = kind.search(examples, goal)
     errors = int(np.count_nonzero(fit.predictions != labels.codes))
