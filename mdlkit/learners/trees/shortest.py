@@ -21,9 +21,9 @@ from ...data.targets import Amounts, Labels, Target, as_amounts
 from ..base import TableClassifier, TableEstimator
 from ..pricing.description import Description
 from ..pricing.dispatch import register_model
-from .shortest_code import describe_tree
+from .shortest_code import describe_tree, training_bits
 from .shortest_growth import COLUMN, LEAF, LOW, START, STOP, Grown, grow
-from .shortest_pruning import Pruned, prune, tally
+from .shortest_pruning import Pruned, kept, prune, tally
 from .shortest_regression import describe_regression, fit_regression
 
 
@@ -131,7 +131,8 @@ class ShortestTree(_BinaryTree, TableClassifier):
         self._counts = counts = counts.reshape(-1, k)
         self._shares = tree.smoothed(counts)
         self._labels = self._shares.argmax(axis=1)
-        self._model_bits = self._describe(table).bits
+        prices = grown.prices[kept(grown, splits)]
+        self._model_bits = training_bits(tree, self._labels, prices, partial(_class, k))
 
     def _predict(self, table: Table) -> Array:
         labels: Array = self._labels[self._tree.route(table)]
@@ -219,14 +220,16 @@ def _by_errors(grown: Grown, labels: Array, k: int) -> tuple[Array, float]:
     errors = nodes[:, STOP] - nodes[:, START] - most
     lows = nodes[:, LOW].clip(max=len(nodes) - 2)
     twin_bits = (commonest[lows] != commonest[lows + 1]) * math.log2(k / max(k - 1, 1))
+    mended = errors - errors[lows] - errors[lows + 1]
     best, least = np.zeros(len(nodes), bool), math.inf
     for price in np.arange(0, math.log2(n * k) + 2, 0.5):
         splits, bits = prune(grown, math.log2(k) + price * errors, twin_bits)
-        lows = nodes[splits, LOW]
-        wrong = errors[0] + (errors[lows] + errors[lows + 1] - errors[splits]).sum()
-        bits += error_list_bits(n, wrong, k) - price * wrong
-        if bits < least - 1e-9:
-            best, least = splits, bits
+        wrong = int(errors[0] - mended @ splits)
+        # A higher price gives a tree that is no shorter, so each further total is at least this.
+        if (tree_bits := bits - price * wrong) >= least:
+            break
+        if (total := tree_bits + error_list_bits(n, wrong, k)) < least - 1e-9:
+            best, least = splits, total
     return best, least
 
 

@@ -6,7 +6,7 @@ A tree is a tuple of its nodes in preorder: a `Question`, or the integer at a le
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from operator import eq, lt
 from typing import Any, NamedTuple, TypeAlias
 
@@ -38,10 +38,27 @@ class Question(NamedTuple):
     missing_low: bool = False
 
 
+class _Message:
+    """Nodes in preorder, with the bits of each. A test between equal leaves becomes one leaf."""
+
+    def __init__(self, leaves: Leaves) -> None:
+        self.nodes: list[Any] = []
+        self.prices: list[float] = []
+        self._leaf_bits = cache(lambda sibling, leaf: leaves(sibling).codelength(leaf))
+
+    def add(self, node: Any, bits: float) -> None:
+        self.nodes.append(node)
+        self.prices.append(1 + bits)
+
+    def add_leaf(self, leaf: int) -> None:
+        while (sibling := _sibling(self.nodes)) == leaf:
+            del self.nodes[-2:], self.prices[-2:]
+        self.add(leaf, self._leaf_bits(sibling, leaf))
+
+
 def describe_tree(tree: Pruned, outputs: Array, table: Table, leaves: Leaves) -> Description:
     """A tree with `outputs` at its leaves, less the tests that make no difference on `table`."""
-    nodes: list[Any] = []
-    prices: list[float] = []
+    message = _Message(leaves)
     predictions = np.empty(len(table), np.int64)
     stack = [(0, np.arange(len(table)))]
     while stack:
@@ -49,10 +66,7 @@ def describe_tree(tree: Pruned, outputs: Array, table: Table, leaves: Leaves) ->
         column, low = int(tree.nodes[node, COLUMN]), int(tree.nodes[node, LOW])
         if column == LEAF:
             predictions[rows] = leaf = int(outputs[node])
-            while _sibling(nodes) == leaf:
-                del nodes[-2:], prices[-2:]
-            prices.append(1 + leaves(_sibling(nodes)).codelength(leaf))
-            nodes.append(leaf)
+            message.add_leaf(leaf)
             continue
         cells = table.values[rows, column]
         values = _distinct(table, column, cells)
@@ -61,16 +75,26 @@ def describe_tree(tree: Pruned, outputs: Array, table: Table, leaves: Leaves) ->
             stack.append((low + (not sides[0]), rows))
             continue
         question, price, swapped = _ask(table, column, values, sides)
-        nodes.append(question)
-        prices.append(1 + math.log2(len(table.names)) + price)
+        message.add(question, math.log2(len(table.names)) + price)
         goes_low = tree.goes_low(node, cells)
         stack += [(low + 1, rows[~goes_low]), (low, rows[goes_low])][:: -1 if swapped else 1]
     return Description(
         question_tree(table, leaves),
-        lambda: tuple(nodes),
+        lambda: tuple(message.nodes),
         lambda sent: _apply(sent, table),
-        (math.fsum(prices), predictions),
+        (math.fsum(message.prices), predictions),
     )
+
+
+def training_bits(tree: Pruned, outputs: Array, prices: Array, leaves: Leaves) -> float:
+    """The bits of `describe_tree` on the training rows, from the `prices` that growth found."""
+    message, columns = _Message(leaves), tree.nodes[:, COLUMN].tolist()
+    for node, _, _ in tree.walk():
+        if columns[node] == LEAF:
+            message.add_leaf(int(outputs[node]))
+        else:
+            message.add(Question(columns[node], ()), prices[node])
+    return math.fsum(message.prices)
 
 
 @language

@@ -25,6 +25,8 @@ _ROW = 2**32 - 1
 #: So many columns are judged by looking a level ahead, which triples the work. It is spared in
 #: nodes of up to _SMALL rows, and in tables of over _LARGE cells.
 _RIVALS, _SMALL, _LARGE = 4, 16, 2**17
+#: Savings within this many bits are equal, and the first test wins.
+_TIE = 1e-7
 # An unsigned index spares the check for a negative one.
 _index = np.uint64
 
@@ -53,6 +55,8 @@ class Grown(NamedTuple):
 class _Work(NamedTuple):
     counts: Array
     gains: Array
+    ends: Array
+    waiting: Array
     lined: Array
     chosen: Array
     goes_low: Array
@@ -79,9 +83,10 @@ def grow(table: Table, targets: Array, classes: int = 0) -> Iterator[Grown]:
     steps = np.diff(sizes * np.log2(sizes.clip(min=1)))
     guide = Guide(classes, labels.astype(np.int32), scores.astype(float), steps)
     counts, gains, nets = np.zeros((2, max(classes, 1)), np.int64), np.empty(n), np.empty(width)
-    lined, chosen, goes_low, trial = np.empty((4, n), np.int64)
+    ends, lined, chosen, goes_low, trial = np.empty((5, n), np.int64)
+    scratch = counts, gains, ends, np.empty((32, 3)), lined, chosen, goes_low, trial, nets
     for rivals in (0, _RIVALS) if n * width <= _LARGE else (0,):
-        work = _Work(counts, gains, lined, chosen, goes_low, trial, nets, table.categorical, rivals)
+        work = _Work(*scratch, table.categorical, rivals)
         nodes, prices, own = np.zeros((2 * n, 10), np.int32), np.zeros(2 * n), keys.copy()
         nodes[0, STOP] = n
         count, members = _grow(own, guide, work, nodes, prices)
@@ -122,9 +127,15 @@ def group_bits(size: int, categories: int) -> float:
 
 
 @inlined
-def _gains(keys: Array, guide: Guide, counts: Array, gains: Array) -> None:
-    """Set ``gains[i]`` to the bits saved by parting the first i rows from the others."""
+def _gains(
+    keys: Array, guide: Guide, counts: Array, gains: Array, ends: Array
+) -> tuple[int, float]:
+    """Part the first ``ends[c]`` rows from the others wherever the rank changes.
+
+    That saves ``gains[c]`` bits. Returns the number of such cuts, and the greatest saving.
+    """
     n, labels, steps, scores = len(keys), guide.labels, guide.steps, guide.scores
+    cuts, most = 0, 0.0
     if guide.classes:
         counts[:] = 0
         for i in range(n):
@@ -136,23 +147,67 @@ def _gains(keys: Array, guide: Guide, counts: Array, gains: Array) -> None:
             high, low = counts[0, label] - 1, counts[1, label]
             counts[0, label], counts[1, label] = high, low + 1
             gain += steps[_index(low)] - steps[_index(high)] + steps[_index(n - 1 - i)] - steps[i]
-            gains[i + 1] = gain
-        return
+            gains[_index(cuts)], ends[_index(cuts)] = gain, i + 1
+            cuts += keys[_index(i + 1)] >> 32 != keys[i] >> 32
+            most = max(most, gain)
+        return cuts, most
     origin, total, squares = scores[keys[0] & _ROW], 0.0, 0.0
     for i in range(n):
         x = scores[_index(keys[i] & _ROW)] - origin
         total, squares = total + x, squares + x * x
-    mean, low_sum, scale, most = origin + total / n, 0.0, n / (squares - total * total / n), 0.0
+    mean, low_sum, scale = origin + total / n, 0.0, n / (squares - total * total / n)
     for i in range(1, n):
         low_sum += scores[_index(keys[i - 1] & _ROW)] - mean
-        gains[i] = scale * low_sum * low_sum / (i * (n - i))
         if keys[i] >> 32 != keys[i - 1] >> 32:
-            most = max(most, gains[i])
+            gains[cuts], ends[cuts] = scale * low_sum * low_sum / (i * (n - i)), i
+            cuts, most = cuts + 1, max(most, gains[cuts])
     # Explaining a share r of the variance saves -n/2 lg(1 - r). Its tangent at the best r spares
     # a logarithm for each row, and 1/n keeps it finite.
-    left = 1 + 1 / n - most
-    for i in range(1, n):
-        gains[i] = n / (2 * math.log(2)) * ((gains[i] - most) / left - math.log(left / (1 + 1 / n)))
+    left, half = 1 + 1 / n - most, n / (2 * math.log(2))
+    nats = -math.log(left / (1 + 1 / n))
+    for cut in range(cuts):
+        gains[cut] = half * ((gains[cut] - most) / left + nats)
+    return cuts, half * nats
+
+
+@inlined
+def _best_cut(gains: Array, most: float, floor: float, waiting: Array) -> tuple[int, float]:
+    """The first threshold with the best net saving above `floor`, or -1; and its `cut_bits`.
+
+    Each halving adds to the price, so a range is passed over once `most` could not pay it.
+    """
+    best, found, price, dearest = floor, -1, 0.0, 2.0 ** (most - floor + _TIE)
+    start, cuts, odds, top = 0, len(gains), 1.0, 0
+    while cuts or top:
+        if not cuts:
+            top -= 1
+            start, cuts, odds = int(waiting[top, 0]), int(waiting[top, 1]), waiting[top, 2]
+        levels, middle = math.frexp(cuts)[1], cuts // 2
+        if odds * levels > dearest:
+            cuts = 0
+            continue
+        cut = start + middle
+        if gains[cut] > best - _TIE:
+            bits = math.log2(odds * levels)
+            if gains[cut] - bits > best + (-_TIE if cut < found else _TIE):
+                best, found, price = gains[cut] - bits, cut, bits
+                dearest = 2.0 ** (most - best + _TIE)
+        odds *= levels / (levels - 1) * (2 if cuts > 2 else 1)
+        waiting[top, 0], waiting[top, 1], waiting[top, 2] = cut + 1, cuts - middle - 1, odds
+        cuts, top = middle, top + (cuts > 2)
+    return found, price
+
+
+@inlined
+def _best_group(gains: Array, floor: float) -> tuple[int, float]:
+    """As `_best_cut`, for categories that are lined up, at the price of `group_bits`."""
+    best, found, price = floor, -1, 0.0
+    for cut in range(len(gains)):
+        if gains[cut] > best:
+            bits = group_bits(cut + 1, len(gains) + 1)
+            if gains[cut] - bits > best + _TIE:
+                best, found, price = gains[cut] - bits, cut, bits
+    return found, price
 
 
 @inlined
@@ -190,31 +245,28 @@ def _best_test(
     The rows are then left in `work.chosen`, in the order that the test cuts.
     """
     size, best, place, price, distinct = len(keys), floor, 0, 0.0, 1
-    for i in range(1, size if keys[0] >> 32 != keys[-1] >> 32 else 0):
+    for i in range(1, size if categorical else 0):
         distinct += keys[i] >> 32 != keys[i - 1] >> 32
     holes = keys[-1] >> 32 == MISSING and not categorical
-    for missing_low in range((1 + holes) * (distinct > 1)):
+    for missing_low in range((1 + holes) * (keys[0] >> 32 != keys[-1] >> 32)):
         line = work.lined[:size]
         if missing_low:
             _missing_first(keys, line)
-        elif categorical and distinct > 2:
+        elif distinct > 2:
             _by_share(keys, guide, label, line)
         else:
             line = keys
-        _gains(line, guide, work.counts, work.gains)
-        cut, before = 0, best
-        for i in range(1, size):
-            ends = line[i] >> 32 != line[i - 1] >> 32
-            cut += ends
-            if work.gains[i] > best and ends:
-                if categorical:
-                    bits = group_bits(cut, distinct)
-                else:
-                    bits = cut_bits(cut - 1, distinct - 1) + holes
-                if work.gains[i] - bits > best + 1e-7:
-                    best, place, price = work.gains[i] - bits, i, bits
-        for i in range(size if best > before else 0):
-            work.chosen[i] = line[i]
+        cuts, most = _gains(line, guide, work.counts, work.gains, work.ends)
+        if most <= best:
+            continue
+        if categorical:
+            cut, bits = _best_group(work.gains[:cuts], best)
+        else:
+            cut, bits = _best_cut(work.gains[:cuts], most, best + holes, work.waiting)
+        if cut >= 0:
+            best, place, price = work.gains[cut] - (bits + holes), work.ends[cut], bits + holes
+            for i in range(size):
+                work.chosen[i] = line[i]
     return best, place, price
 
 
@@ -242,7 +294,7 @@ def _best_column(keys: Array, start: int, stop: int, guide: Guide, label: int, w
                 low = _best_test(own[:place], kinds[other], guide, label, work, low)[0]
             if split_high:
                 high = _best_test(own[place:], kinds[other], guide, label, work, high)[0]
-        if net + low + high > best + 1e-7:
+        if net + low + high > best + _TIE:
             best, column = net + low + high, j
     return int(column)
 

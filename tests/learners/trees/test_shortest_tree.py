@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import entropy
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import mdlkit as mk
@@ -13,7 +14,17 @@ from mdlkit import ShortestTree, ShortestTreeRegressor
 from mdlkit.data.table import as_table
 from mdlkit.data.targets import as_amounts, as_labels
 from mdlkit.learners.pricing.dispatch import describe
-from mdlkit.learners.trees.shortest_growth import COLUMN, LEAF, LOW, cut_bits, group_bits, grow
+from mdlkit.learners.trees.shortest_growth import (
+    BELOW,
+    COLUMN,
+    LEAF,
+    LOW,
+    START,
+    STOP,
+    cut_bits,
+    group_bits,
+    grow,
+)
 from mdlkit.learners.trees.shortest_pruning import Pruned
 from mdlkit.testing import check_code
 
@@ -203,3 +214,23 @@ def test_infinities_and_missing_cells_are_values_like_any_other(chosen):
     X, y = np.repeat([-np.inf, 1, np.inf, np.nan], 30)[:, None], np.repeat(chosen, 30)
     tree = ShortestTree().fit(X, y)
     assert tree.predict(X).tolist() == y.tolist() and "nan" not in str(tree)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_threshold_saves_more_than_the_one_chosen(seed):
+    """Passing over dear thresholds loses nothing, with a weak signal or a strong one."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=300).round(1 + seed % 3)
+    y = np.digitize(x * seed / 4 + random.normal(size=300), [-0.5, 0.5])
+    grown = next(grow(as_table(x[:, None]), y, 3))
+
+    def bits(labels):
+        return len(labels) * entropy(np.bincount(labels), base=2)
+
+    for node in np.flatnonzero(grown.nodes[:, COLUMN] != LEAF)[:40]:
+        rows = grown.rows[slice(*grown.nodes[node, [START, STOP]])]
+        cuts = np.unique(x[rows])[:-1]
+        prices = [cut_bits(i, len(cuts)) for i in range(len(cuts))]
+        sides = [bits(y[rows][x[rows] <= cut]) + bits(y[rows][x[rows] > cut]) for cut in cuts]
+        best = np.add(prices, sides).round(6).argmin()
+        assert (x[grown.nodes[node, BELOW]], grown.prices[node]) == (cuts[best], prices[best])
