@@ -66,7 +66,7 @@ class ReadsZerosPastTheEnd(Byte):
 
 
 class IgnoresWhatIsLeft(Byte):
-    def decode(self, bits):
+    def decode(self, bits, limit=None):
         return self.read(bits)[0]
 
 

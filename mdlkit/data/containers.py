@@ -75,6 +75,8 @@ def _spread(column: pd.Series, name: str) -> pd.DataFrame:
 
 def _to_pandas(X: Any) -> Any:
     """Tables and columns of polars and Arrow, and records; anything else as it is."""
+    if isinstance(X, pd.api.extensions.ExtensionArray | pd.CategoricalIndex):
+        return pd.Series(X)
     library = type(X).__module__.partition(".")[0]
     if library == "pyarrow":
         return X.to_pandas(integer_object_nulls=True)

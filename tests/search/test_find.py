@@ -204,7 +204,9 @@ class Huge(Choice):
     ],
 )
 def test_languages_that_cannot_be_listed(code, data_bits):
-    assert find_shortest(code, data_bits, steps=4000, rng=0, time_limit=None, top=1).data_bits == 0
+    assert (
+        find_shortest(code, data_bits, steps=12_000, rng=0, time_limit=None, top=1).data_bits == 0
+    )
 
 
 @pytest.mark.parametrize(

@@ -94,9 +94,11 @@ class GainEstimate:
         )
         is_overtaken = bool(parts[:, -1].sum() * mean < 0)
         if passes == 1:
-            luck = _excess(parts[0], np.diff(starts, append=rows), each)
-            freedom = min(len(starts), count) - 1
-            return cls(first, mean, math.sqrt(each + luck), freedom, math.sqrt(each), is_overtaken)
+            # Units lie within parts, so their spread already holds some of the luck.
+            plain = _sampling(gains[0], None)[1]
+            variance = max(each, plain + _excess(parts[0], np.diff(starts, append=rows), plain))
+            freedom = min(len(starts) - 1, count // 2)
+            return cls(first, mean, math.sqrt(variance), freedom, math.sqrt(each), is_overtaken)
         each = (each + sum(_sampling(g, units)[1] for g in gains[1:])) / passes
         averaged = _sampling(np.mean(gains, axis=0), units)[1]
         fleeting = min((each - averaged) * passes / (passes - 1), each)  # what a new pass changes
@@ -122,7 +124,8 @@ class GainEstimate:
     ) -> Self:
         """Add the variances. `doubt` is the luck's term in Satterthwaite's degrees of freedom."""
         variance, doubt = rows + luck, rows**2 / (count - 1) + doubt
-        freedom = min(variance**2 / doubt, count - 1) if doubt else count - 1
+        # Each unit also trains the models of the others, so only about half count as independent.
+        freedom = min(variance**2 / doubt if doubt else count, count // 2)
         return cls(float(first), float(mean), math.sqrt(variance), float(freedom), math.sqrt(rows))
 
     @property
