@@ -69,3 +69,10 @@ def test_a_signal_ends_a_compiled_loop_quietly(number):
         finally:
             process.kill()
     assert process.returncode == 128 + number
+
+
+def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
+    command = [sys.executable, "-m", "mdlkit", "rank", "tic1", "--method=cv", "--learner=id3"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (subprocess.run(command, env=environment, **PIPES).stderr for _ in range(2))
+    assert (first.count("compiling"), second) == (1, "")
