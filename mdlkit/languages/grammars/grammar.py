@@ -27,7 +27,7 @@ def grammar(
 ) -> "Grammar":
     """The code in which a derivation of probability p takes ``-log2 p`` bits.
 
-    Its values are `Expression`s, which print as text and evaluate when called.
+    Each value is an `Expression`, which prints as text and evaluates when called.
 
     Parameters
     ----------
