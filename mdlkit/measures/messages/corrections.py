@@ -15,6 +15,7 @@ from ...codes.integers.numbers import from_zero, signed
 from ...codes.reals.residuals import residual_code
 from ...codes.universal.labels import error_list, error_list_bits, label_bits, label_code
 from ...data.targets import Amounts, Labels, Target
+from ...learners.mixture.forecasts import median
 from .candidate import Fitted
 
 #: No residual has this many digits, so the number says that a density sends them.
@@ -189,11 +190,11 @@ class Residuals(Corrections):
         return min((bits + _FIRST.codelength(first), first) for bits, first in ways)
 
     def baseline(self, truth: Array) -> float:
-        centre = _median(truth)
+        centre = median(truth)
         return signed(elias_omega()).codelength(centre) + self.price(np.array(centre), truth)[0]
 
     def send_alone(self, n: int) -> Steps[Array]:
-        centre = yield signed(elias_omega()), named("median", _median)
+        centre = yield signed(elias_omega()), named("median", median)
         if abs(centre) > 2**53:
             reject("the median is out of range")
         return (yield from self.send(np.full(n, centre)))
@@ -224,7 +225,3 @@ def _with_digits(digits: int) -> Steps[int]:
 
 def _digits(residuals: Array) -> Array:
     return np.searchsorted(1 << np.arange(56), np.abs(residuals), side="right")
-
-
-def _median(truth: Array) -> int:
-    return int(np.partition(truth, len(truth) // 2)[len(truth) // 2])

@@ -148,8 +148,7 @@ class _Agreement:
         return Sender(self.candidate, self.code, design.schedule(deepcopy(self.random)), self.seed)
 
     def code_for(self, blank: Target) -> Code[Array]:
-        is_ours = self.candidate.is_mixture or self.candidate.is_native
-        return target_code(_message(self, blank), blank, rehearsed=not is_ours)
+        return target_code(_message(self, blank), blank, rehearsed=not self.candidate.is_native)
 
 
 @language
